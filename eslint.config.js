@@ -18,6 +18,7 @@ const LAYERS = [
   'push',
   'tasks',
   'files',
+  'routes',
   'skills',
   'credits',
   'auth',

@@ -73,6 +73,8 @@ export { ApiError } from './http/error.schema.js';
 export { StreamedBody } from './http/json-body.guard.js';
 export { isErrandRoute } from './http/mount/mounted-controller.decorator.js';
 export { IsId, IsText } from './http/text-rules.js';
+export { Route } from './routes/route.decorator.js';
+export type { RouteOptions } from './routes/route-options.js';
 export { ValidBody, ValidQuery } from './http/valid-input.decorators.js';
 
 // Adding MCP tools and Agent Skills

@@ -67,7 +67,7 @@ export async function parseWith<Output>(
   const issues = Array.from(result.issues).slice(0, MAX_VIOLATIONS);
   throw invalidParams(
     ...issues.map(({ path = [], message }) => ({
-      field: [root, ...Array.from(path, keyOf)].join('.'),
+      field: [...(root ? [root] : []), ...Array.from(path, keyOf)].join('.'),
       description: message,
     })),
   );

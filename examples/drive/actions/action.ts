@@ -1,6 +1,8 @@
 import { MAX_NAME_LENGTH, oneLine, Refusal } from 'errand-a2a';
 import { z, type ZodObject } from 'zod';
+import { IMAGE_FORMATS } from '../store/drive.entities.js';
 import type { Drive, READ, WRITE } from '../store/drives.js';
+import { MAX_SIDE } from '../store/renditions.js';
 import { BATCH } from '../store/space.js';
 import type { ExposureView } from '../store/views.js';
 import type { Subject } from './subject.js';
@@ -50,3 +52,14 @@ export const fileReference = name.describe("A file's id, or its full name");
 export const fileReferences = z.array(fileReference).min(1).max(BATCH);
 export const folderReference = newName.describe("A folder's name or id");
 export const pageToken = name.optional().describe('The nextPageToken of the page before');
+export const paged = z.object({ pageToken });
+
+const side = z.int().min(1).max(MAX_SIDE).optional();
+export const shapeSchema = z.object({
+  width: side,
+  height: side,
+  format: z.enum(IMAGE_FORMATS).optional(),
+});
+
+export type Paged = z.output<typeof paged>;
+export type ById = { id: string };

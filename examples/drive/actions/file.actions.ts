@@ -1,19 +1,15 @@
 import { z } from 'zod';
-import { IMAGE_FORMATS } from '../store/drive.entities.js';
 import { READ, WRITE } from '../store/drives.js';
 import { idsOf, quote } from '../store/names.js';
-import { MAX_SIDE } from '../store/renditions.js';
 import type { RenditionView } from '../store/views.js';
-import { action, fileReferences, folderReference, newName, pageToken } from './action.js';
+import { action, fileReferences, folderReference, newName, paged, shapeSchema } from './action.js';
 import { fileLine, namesOf, pageLines } from './wording.js';
-
-const side = z.int().min(1).max(MAX_SIDE).optional();
 
 export const listFiles = action({
   name: 'list_files',
   description: 'Lists the files of the whole drive or of one folder, newest first.',
   scope: READ,
-  input: z.object({ folder: folderReference.optional(), pageToken }),
+  input: paged.extend({ folder: folderReference.optional() }),
   async run({ files, folders }, input) {
     const folder = input.folder ? await folders.get(input.folder) : null;
     const page = await files.list(folder ? { folderId: folder.id } : {}, input.pageToken);
@@ -36,7 +32,7 @@ export const listFolders = action({
   name: 'list_folders',
   description: 'Lists the folders, newest first.',
   scope: READ,
-  input: z.object({ pageToken }),
+  input: paged,
   run: ({ folders }, input) => folders.list(input.pageToken),
   say: (page) =>
     page.items.length === 0
@@ -81,12 +77,7 @@ export const makeRenditions = action({
     'Starts making a copy of each image that fits a box in pixels, or has another format. ' +
     'The copies are made in the background, and are never larger than their originals.',
   scope: WRITE,
-  input: z.object({
-    files: fileReferences,
-    width: side,
-    height: side,
-    format: z.enum(IMAGE_FORMATS).optional(),
-  }),
+  input: shapeSchema.extend({ files: fileReferences }),
   async run(drive, { files, ...shape }) {
     const renditions: RenditionView[] = [];
     for (const source of await drive.files.resolveAll(files)) {

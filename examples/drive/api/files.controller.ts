@@ -1,22 +1,22 @@
-import { Delete, Get, Param, Patch, Post, Req, Res } from '@nestjs/common';
-import { ApiBody, ApiConsumes, ApiProduces } from '@nestjs/swagger';
-import {
-  ApiError,
-  type Caller,
-  CurrentCaller,
-  FileTransfers,
-  ManagementController,
-  StreamedBody,
-  ValidBody,
-  ValidQuery,
-} from 'errand-a2a';
+import { Req, Res } from '@nestjs/common';
+import { ApiError, type Caller, FileTransfers, ManagementController, Route } from 'errand-a2a';
 import type { Request, Response } from 'express';
 import { z } from 'zod';
-import { Operation, toOpenApi } from '../../shared/api.decorators.js';
+import { folderReference, name, paged, shapeSchema, type ById } from '../actions/action.js';
+import { listFiles } from '../actions/file.actions.js';
+import type { Shape } from '../store/drive.entities.js';
 import { Drives, READ, WRITE } from '../store/drives.js';
 import { inFolder, Uploads } from '../store/uploads.js';
-import { FileView, NoteView, type Page, RenditionView } from '../store/views.js';
-import { FilesQuery, MoveDto, pageOf, PageQuery, RenditionDto, UploadQuery } from './drive.dto.js';
+import { FileView, NoteView, type Page, pageOf, RenditionView } from '../store/views.js';
+
+const place = z.object({
+  folder: folderReference.describe("A folder's name or id. It is made if need be."),
+});
+const destination = place
+  .partial()
+  .extend({ name: name.optional().describe("The file's name, when the body is not a form.") });
+
+type Query = { folder?: string; pageToken?: string };
 
 @ManagementController('drive', 'Drive files')
 @ApiError('NOT_FOUND', 'No such file, folder or rendition.')
@@ -27,100 +27,70 @@ export class FilesController {
     private readonly transfers: FileTransfers,
   ) {}
 
-  @Post('files')
-  @StreamedBody()
-  @Operation(WRITE, "Upload a form's files, or a raw body with ?name=", {
+  @Route('POST files', [WRITE], "Upload a form's files, or a raw body with ?name=", {
+    upload: 'files',
+    input: destination,
     status: 201,
     gives: [FileView],
   })
-  @ApiConsumes('multipart/form-data')
-  @ApiBody({ schema: toOpenApi(z.object({ file: z.array(z.file()) })) })
-  upload(
-    @CurrentCaller() caller: Caller,
-    @ValidQuery(UploadQuery) { folder }: UploadQuery,
-    @Req() request: Request,
-  ): Promise<FileView[]> {
-    return this.uploads.receive(request, caller, (drive, fields) =>
-      inFolder(drive, folder ?? fields.folder),
+  upload({ folder }: Query, caller: Caller, @Req() request: Request): Promise<FileView[]> {
+    return this.uploads.receive(request, caller, (drive, form) =>
+      inFolder(drive, folder ?? form.folder),
     );
   }
 
-  @Get('files')
-  @Operation(READ, 'List files', { gives: pageOf(FileView) })
-  list(
-    @CurrentCaller() caller: Caller,
-    @ValidQuery(FilesQuery) { folder, pageToken }: FilesQuery,
-  ): Promise<Page<FileView>> {
-    return this.drives.open(caller, async ({ files, folders }) =>
-      files.list(folder ? { folderId: (await folders.get(folder)).id } : {}, pageToken),
+  @Route('GET files', [READ], 'List files', { input: listFiles.input, gives: pageOf(FileView) })
+  async list(query: Query, caller: Caller): Promise<Page<FileView>> {
+    const { items, nextPageToken } = await this.drives.open(caller, (drive) =>
+      listFiles.run(drive, query),
     );
+    return { items, nextPageToken };
   }
 
-  @Get('files/:id')
-  @Operation(READ, 'Describe a file', { gives: FileView })
-  get(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<FileView> {
+  @Route('GET files/:id', [READ], 'Describe a file', { gives: FileView })
+  get({ id }: ById, caller: Caller): Promise<FileView> {
     return this.drives.open(caller, ({ files }) => files.get(id));
   }
 
-  @Get('files/:id/content')
-  @Operation(READ, 'Download a file, or a range of it', { gives: z.file() })
-  @ApiProduces('application/octet-stream')
-  async download(
-    @CurrentCaller() caller: Caller,
-    @Param('id') id: string,
-    @Res() response: Response,
-  ): Promise<void> {
+  @Route('GET files/:id/content', [READ], 'Download a file, or a range of it', { gives: 'file' })
+  async download({ id }: ById, caller: Caller, @Res() response: Response): Promise<void> {
     const file = await this.drives.open(caller, ({ files }) => files.stored(id));
     await this.transfers.sendFile(response.req, response, file);
   }
 
-  @Patch('files/:id')
-  @Operation(WRITE, 'Move a file into a folder', { gives: FileView })
-  move(
-    @CurrentCaller() caller: Caller,
-    @Param('id') id: string,
-    @ValidBody(MoveDto) change: MoveDto,
-  ): Promise<FileView> {
+  @Route('PATCH files/:id', [WRITE], 'Move a file into a folder', { input: place, gives: FileView })
+  move({ id, folder }: ById & { folder: string }, caller: Caller): Promise<FileView> {
     return this.drives.open(caller, async ({ files, folders }) => {
-      const { folder } = await folders.ensure(change.folder);
-      await files.move([await files.get(id)], folder.id);
+      await files.move([await files.get(id)], (await folders.ensure(folder)).folder.id);
       return files.get(id);
     });
   }
 
-  @Delete('files/:id')
-  @Operation(WRITE, 'Delete a file, with its links and notes', { status: 204 })
-  remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+  @Route('DELETE files/:id', [WRITE], 'Delete a file, with its links and notes', { status: 204 })
+  remove({ id }: ById, caller: Caller): Promise<void> {
     return this.drives.open(caller, ({ files }) => files.remove(id));
   }
 
-  @Get('files/:id/notes')
-  @Operation(READ, 'List the notes on a file', { gives: pageOf(NoteView) })
-  notes(
-    @CurrentCaller() caller: Caller,
-    @Param('id') id: string,
-    @ValidQuery(PageQuery) { pageToken }: PageQuery,
-  ): Promise<Page<NoteView>> {
+  @Route('GET files/:id/notes', [READ], 'List its notes', { input: paged, gives: pageOf(NoteView) })
+  notes({ id, pageToken }: ById & Query, caller: Caller): Promise<Page<NoteView>> {
     return this.drives.open(caller, async ({ files, notes }) =>
       notes.list({ fileId: (await files.get(id)).id }, pageToken),
     );
   }
 
-  @Post('files/:id/renditions')
-  @Operation(WRITE, 'Start resizing or converting an image', { status: 202, gives: RenditionView })
-  render(
-    @CurrentCaller() caller: Caller,
-    @Param('id') id: string,
-    @ValidBody(RenditionDto) shape: RenditionDto,
-  ): Promise<RenditionView> {
+  @Route('POST files/:id/renditions', [WRITE], 'Start resizing or converting an image', {
+    input: shapeSchema,
+    status: 202,
+    gives: RenditionView,
+  })
+  render({ id, ...shape }: ById & Shape, caller: Caller): Promise<RenditionView> {
     return this.drives.open(caller, async ({ files, renditions }) =>
       renditions.start(await files.get(id), shape),
     );
   }
 
-  @Get('renditions/:id')
-  @Operation(READ, 'See whether a rendition is ready', { gives: RenditionView })
-  rendition(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<RenditionView> {
+  @Route('GET renditions/:id', [READ], 'See whether a rendition is ready', { gives: RenditionView })
+  rendition({ id }: ById, caller: Caller): Promise<RenditionView> {
     return this.drives.open(caller, ({ renditions }) => renditions.get(id));
   }
 }

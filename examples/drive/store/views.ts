@@ -1,3 +1,4 @@
+import type { Type } from '@nestjs/common';
 import { ApiProperty, ApiSchema } from '@nestjs/swagger';
 import {
   LINK_KINDS,
@@ -87,4 +88,14 @@ export interface Page<Item> {
   readonly items: Item[];
   /** Empty on the last page. */
   readonly nextPageToken: string;
+}
+
+/** Describes such a page to Swagger. */
+export function pageOf(item: Type): Type {
+  @ApiSchema({ name: `Drive${item.name.replace('View', 'Page')}` })
+  class Page {
+    @ApiProperty({ type: [item], description: 'Newest first.' }) items!: unknown[];
+    @ApiProperty({ description: 'Empty on the last page.' }) nextPageToken!: string;
+  }
+  return Page;
 }

@@ -7,7 +7,7 @@ import { MOST_PEOPLE, questionSchema } from '../questions/question.js';
 import type { Reasons, Results } from '../questions/results.js';
 import { readReasons } from '../results/read-results.js';
 
-const askInput = z.strictObject({
+export const askInput = z.strictObject({
   question: questionSchema,
   idempotencyKey: z
     .string()

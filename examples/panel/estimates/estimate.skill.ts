@@ -11,11 +11,11 @@ import { describeEstimate, type Estimate } from './estimate.js';
 import { TEMPLATE_IDS, TEMPLATES } from './templates.js';
 import { typeOfWording } from './wording.js';
 
-const input = z.object({
+export const estimateInput = z.object({
   question: draftSchema.strict().optional().describe('A question to check. It may be unfinished.'),
   template: z.enum(TEMPLATE_IDS).optional().describe('Fills in what `question` leaves out.'),
 });
-type Request = SkillRequest<z.output<typeof input>>;
+type Request = SkillRequest<z.output<typeof estimateInput>>;
 
 @Skill({
   id: 'estimate',
@@ -28,7 +28,7 @@ type Request = SkillRequest<z.output<typeof input>>;
     'Which name sounds most like a bakery: Crumb & Co or Steelworks?',
     'Ask 100 people to rank these by taste: rye, spelt, wheat',
   ],
-  input,
+  input: estimateInput,
   selectedBy: 'question',
   // It changes nothing, so a credential that may only read can use it.
   scopes: { read: 'questions:read', write: 'questions:read' },

@@ -11,18 +11,25 @@ import {
   type Caller,
   type StoredFile,
 } from 'errand-a2a';
+import { z } from 'zod';
 import { readSubtitles } from '../captions/read-subtitles.js';
 import { Ffmpeg } from '../ffmpeg/ffmpeg.js';
 import { inspect } from '../ffmpeg/inspect.js';
 import { append } from '../timeline/timeline.js';
 import { type Contents, Media } from '../video.entities.js';
-import type { UploadMediaDto } from './project.dto.js';
 import { type MediaView, toMediaView } from './project.views.js';
 import { Projects } from './projects.service.js';
 
 const MAX_FILES = 100;
 const MAX_SUBTITLE_BYTES = 2 * 1024 * 1024;
 const MAX_HOURS = 4;
+
+export const destination = z.object({
+  projectId: z.string().optional().describe('Required, here or as a field of the form.'),
+  name: z.string().optional().describe('Required when the body is the bare file.'),
+  encoding: z.string().max(40).optional().describe('Of a subtitle file. The default is utf-8.'),
+});
+export type Destination = z.output<typeof destination>;
 
 /** Checks uploaded files, and adds them to projects. */
 @Injectable()
@@ -35,7 +42,7 @@ export class MediaLibrary {
   ) {}
 
   /** A recording also goes to the end of the timeline. A file that is refused is removed. */
-  async add(caller: Caller, file: StoredFile, given: UploadMediaDto): Promise<MediaView> {
+  async add(caller: Caller, file: StoredFile, given: Destination): Promise<MediaView> {
     const { projectId, encoding } = given;
     try {
       if (!projectId) throw invalidParams({ field: 'projectId', description: 'is required' });

@@ -1,26 +1,20 @@
-import { Delete, Get, Param, Post, Req } from '@nestjs/common';
-import { ApiBody, ApiConsumes } from '@nestjs/swagger';
-import {
-  ApiError,
-  type Caller,
-  CurrentCaller,
-  FileTransfers,
-  ManagementController,
-  StreamedBody,
-  ValidBody,
-  ValidQuery,
-} from 'errand-a2a';
+import { Req } from '@nestjs/common';
+import { ApiError, type Caller, FileTransfers, ManagementController, Route } from 'errand-a2a';
 import type { Request } from 'express';
 import { z } from 'zod';
-import { Operation, toOpenApi } from '../../shared/api.decorators.js';
 import { VideoSettings } from '../video-settings.js';
 import { SCOPE } from '../video.policy.js';
-import { MediaLibrary } from './media-library.js';
-import { CreateProjectDto, ListProjectsDto, UploadMediaDto } from './project.dto.js';
+import { type Destination, destination, MediaLibrary } from './media-library.js';
 import { MediaView, ProjectPageView, ProjectSummaryView, ProjectView } from './project.views.js';
-import { NO_SUCH_PROJECT, Projects } from './projects.service.js';
+import { newProject, NO_SUCH_PROJECT, PROJECT_ID, Projects } from './projects.service.js';
+
+const pageToken = z.string().regex(PROJECT_ID, 'Expected the nextPageToken of the page before');
+const paged = z.object({ pageToken: pageToken.optional() });
+
+type ById = { id: string };
 
 @ManagementController('', 'Video')
+@ApiError('NOT_FOUND', NO_SUCH_PROJECT)
 export class ProjectsController {
   constructor(
     private readonly projects: Projects,
@@ -29,76 +23,63 @@ export class ProjectsController {
     private readonly settings: VideoSettings,
   ) {}
 
-  @Post('projects')
-  @Operation(SCOPE, 'Create a video project', {
-    id: 'createProject',
+  @Route('POST projects', [SCOPE], 'Create a video project', {
+    operationId: 'createProject',
+    input: newProject,
     status: 201,
     gives: ProjectView,
   })
-  async create(
-    @CurrentCaller() caller: Caller,
-    @ValidBody(CreateProjectDto) { name }: CreateProjectDto,
-  ): Promise<ProjectView> {
-    return this.projects.view(await this.projects.create(caller, name ?? undefined));
+  async createProject({ name }: { name?: string }, caller: Caller): Promise<ProjectView> {
+    return this.projects.view(await this.projects.create(caller, name));
   }
 
-  @Get('projects')
-  @Operation(SCOPE, "List the account's video projects", {
-    id: 'listProjects',
+  @Route('GET projects', [SCOPE], 'List video projects', {
+    operationId: 'listProjects',
+    input: paged,
     gives: ProjectPageView,
   })
-  list(
-    @CurrentCaller() caller: Caller,
-    @ValidQuery(ListProjectsDto) { pageToken }: ListProjectsDto,
-  ): Promise<ProjectPageView> {
+  listProjects({ pageToken }: z.output<typeof paged>, caller: Caller): Promise<ProjectPageView> {
     return this.projects.list(caller, pageToken);
   }
 
-  @Get('projects/:id')
-  @Operation(SCOPE, 'Read a project', { id: 'getProject', gives: ProjectView })
-  @ApiError('NOT_FOUND', NO_SUCH_PROJECT)
-  async get(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<ProjectView> {
+  @Route('GET projects/:id', [SCOPE], 'Read a project', {
+    operationId: 'getProject',
+    gives: ProjectView,
+  })
+  async getProject({ id }: ById, caller: Caller): Promise<ProjectView> {
     return this.projects.view(await this.projects.get(caller, id));
   }
 
-  @Post('projects/:id/editor-link')
-  @Operation(SCOPE, "Revoke a project's editor link", {
-    id: 'replaceEditorLink',
+  @Route('POST projects/:id/editor-link', [SCOPE], 'Revoke its link', {
+    operationId: 'replaceEditorLink',
     gives: ProjectSummaryView,
   })
-  @ApiError('NOT_FOUND', NO_SUCH_PROJECT)
-  async replaceLink(
-    @CurrentCaller() caller: Caller,
-    @Param('id') id: string,
-  ): Promise<ProjectSummaryView> {
+  async replaceEditorLink({ id }: ById, caller: Caller): Promise<ProjectSummaryView> {
     return this.projects.summary(await this.projects.replaceLink(caller, id));
   }
 
-  @Delete('projects/:id')
-  @Operation(SCOPE, 'Delete a project', { id: 'deleteProject', status: 204 })
-  @ApiError('NOT_FOUND', NO_SUCH_PROJECT)
-  remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+  @Route('DELETE projects/:id', [SCOPE], 'Delete a project', {
+    operationId: 'deleteProject',
+    status: 204,
+  })
+  deleteProject({ id }: ById, caller: Caller): Promise<void> {
     return this.projects.remove(caller, id);
   }
 
-  @Post('media')
-  @StreamedBody()
-  @Operation(SCOPE, 'Add one file of video, audio or subtitles to a project', {
-    id: 'uploadMedia',
+  @Route('POST media', [SCOPE], 'Add one file of video, audio or subtitles to a project', {
+    operationId: 'uploadMedia',
+    upload: 'file',
+    input: destination,
     status: 201,
     gives: MediaView,
   })
-  @ApiConsumes('multipart/form-data')
-  @ApiBody({ schema: toOpenApi(z.object({ projectId: z.string().optional(), file: z.file() })) })
-  @ApiError('NOT_FOUND', NO_SUCH_PROJECT)
-  async upload(
-    @CurrentCaller() caller: Caller,
-    @ValidQuery(UploadMediaDto) query: UploadMediaDto,
+  async uploadMedia(
+    query: Destination,
+    caller: Caller,
     @Req() request: Request,
   ): Promise<MediaView> {
     const maxBytes = Math.floor(this.settings.VIDEO_MAX_UPLOAD_MB * 1024 * 1024);
     const { files, fields } = await this.transfers.receiveFiles(request, { maxBytes, maxFiles: 1 });
-    const { projectId = fields.projectId, encoding = fields.encoding } = query;
-    return this.library.add(caller, files[0], { projectId, encoding });
+    return this.library.add(caller, files[0], { ...fields, ...query });
   }
 }

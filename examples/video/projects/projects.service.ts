@@ -5,12 +5,14 @@ import {
   ERRAND_CONFIG,
   idPattern,
   newId,
+  oneLine,
   Refusal,
   type Caller,
   type ErrandConfig,
   type SkillRequest,
 } from 'errand-a2a';
 import { LessThan, type EntityManager } from 'typeorm';
+import { z } from 'zod';
 import { isLinkToken, newLinkToken } from '../../shared/link-token.js';
 import { Playback } from '../timeline/playback.js';
 import { EMPTY_TIMELINE, type Timeline } from '../timeline/timeline.js';
@@ -20,6 +22,9 @@ import { toMediaView } from './project.views.js';
 
 export const PROJECT_ID = idPattern('prj');
 export const NO_SUCH_PROJECT = 'No such project, or it belongs to someone else.';
+export const newProject = z.object({
+  name: z.string().overwrite(oneLine).min(1).max(200).optional(),
+});
 const PAGE_SIZE = 50;
 
 type Owner = Pick<Caller, 'accountId' | 'test'>;

@@ -1,13 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { type Caller, FileTransfers, McpTool, oneLine } from 'errand-a2a';
+import { type Caller, FileTransfers, McpTool } from 'errand-a2a';
 import { z } from 'zod';
 import { SCOPE } from '../video.policy.js';
 import { MediaLibrary } from './media-library.js';
-import { MAX_PROJECT_NAME } from './project.dto.js';
 import type { MediaView, ProjectView } from './project.views.js';
-import { Projects } from './projects.service.js';
+import { newProject, Projects } from './projects.service.js';
 
-const newProject = z.object({ name: z.string().min(1).max(MAX_PROJECT_NAME).optional() });
 const oneProject = z.object({ projectId: z.string() });
 const newMedia = oneProject
   .extend({
@@ -36,7 +34,7 @@ export class ProjectTools {
     scopes: [SCOPE],
   })
   async create({ name }: z.output<typeof newProject>, caller: Caller): Promise<ProjectView> {
-    return this.projects.view(await this.projects.create(caller, name && oneLine(name)));
+    return this.projects.view(await this.projects.create(caller, name));
   }
 
   @McpTool({

@@ -227,9 +227,10 @@ describe('ask', () => {
   });
 
   it('has its routes and their schemas in Swagger', async () => {
-    const { paths, components } = await read('/docs/management-json');
+    const { paths } = await read('/docs/management-json');
     expect(Object.keys(paths).filter((path) => path.startsWith('/v1/questions'))).toHaveLength(8);
-    const { required, properties } = components.schemas.AskDto;
+    const { required, properties } =
+      paths['/v1/questions'].post.requestBody.content['application/json'].schema;
     expect(required).toEqual(['question']);
     expect(properties.question.required).toEqual(['type', 'text']);
     const { content } = paths['/v1/questions/{id}/results'].get.responses[200];
