@@ -1,4 +1,4 @@
-import { PLEASE, THANKS } from '../../shared/reading/clauses.js';
+import { PLEASE, THANKS } from '../../shared/reading/courtesies.js';
 import { Phrase } from '../../shared/reading/phrase.js';
 import { candidateLine, type Candidate, type Doubt } from '../store/doubt.js';
 import { keyOf, wordsOf } from '../store/names.js';

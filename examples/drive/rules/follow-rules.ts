@@ -1,5 +1,5 @@
 import { Refusal } from 'errand-a2a';
-import { notUnderstood } from '../../shared/reading/clauses.js';
+import { asBackground, notUnderstood } from '../../shared/reading/understand.js';
 import { type Assignment, MOST_TRIES, unsettled } from '../agent/assignment.js';
 import { READ, WRITE } from '../store/drives.js';
 import { quote } from '../store/names.js';
@@ -14,7 +14,7 @@ const LOOKING: readonly Command['do'][] = [...FREE, ...READING, 'listLinks', 'sh
 
 /** Answers a request without a model. Nothing is done unless all of it is understood and allowed. */
 export async function followRules(assignment: Assignment): Promise<string> {
-  const { steps, unknown } = await readRequest(assignment);
+  const { steps, unknown, remarks } = await readRequest(assignment);
   if (unknown.length > 0) {
     const message = notUnderstood(unknown, ABILITIES);
     throw new Refusal('NOT_UNDERSTOOD', message, { reject: true });
@@ -38,7 +38,7 @@ export async function followRules(assignment: Assignment): Promise<string> {
       assignment.report.push(`I send no messages, so pass that on to ${step.recipient} yourself.`);
     }
   }
-  return assignment.report.join('\n') || HELP;
+  return [...assignment.report, ...asBackground(remarks)].join('\n') || HELP;
 }
 
 /** Asks for each thing that the request lacks, and reads it again with the answer in its place. */

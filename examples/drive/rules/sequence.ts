@@ -1,14 +1,15 @@
 import { Phrase } from '../../shared/reading/phrase.js';
 import { wordsOf } from '../store/names.js';
 import { isJustMade, type Command, type Step } from './command.js';
-import type { Reference } from './conditions.js';
+import type { Meaning, Reference } from './meanings.js';
 import { NOTES } from './things.js';
 
 const THEM = { is: 'pronoun', plural: true } as const;
 const FOR_FILES: readonly Command['do'][] = ['awaitUpload', 'awaitRequest', 'awaitFolder'];
 
 /** In "share the logo when the client sends it", the name comes before the wait that needs it. */
-export function waitFirst(wait: Command | Reference, action: Command): (Command | Reference)[] {
+export function waitFirst(wait: Meaning, action: Meaning): Meaning[] | undefined {
+  if ('question' in wait || 'question' in action) return undefined;
   const target = 'target' in action ? action.target : undefined;
   if (!target || target.is === 'pronoun') return [wait, action];
   const onResult = { ...action, target: THEM } as Command;
@@ -33,17 +34,22 @@ export function following(
     if (commands) return commands;
   }
   if (command.do === 'awaitSame') return same(before, command);
+  // The answer has the link that was just made.
+  if (command.do === 'showLink' && (before?.do === 'share' || before?.do === 'review')) return [];
   if (command.do === 'awaitImage' && before && isJustMade(command.target)) {
     // These are over by the time that the next step begins.
     if (['render', 'move', 'createFolder'].includes(before.do)) return [];
     if (command.target.is === 'pronoun') return undefined;
   }
-  // "Watch the Inbox folder and tell me when files land in it" is one wait.
+  // "Watch Inbox and tell me when files land in it" is one wait, and "Ana needs to see a.pdf, so
+  // make a link" one link.
   const isUnnamed =
-    command.do === 'awaitFolder'
-      ? !command.folder.name
-      : 'target' in command && command.target?.is === 'pronoun';
-  return command.do === before?.do && command.do.startsWith('await') && isUnnamed ? [] : [command];
+    (command.do === 'awaitFolder' && !command.folder.name) ||
+    (command.do === 'request' && command.title === 'files' && !command.folder) ||
+    ('target' in command &&
+      command.target?.is === 'pronoun' &&
+      /^await|^share|^review/.test(command.do));
+  return command.do === before?.do && isUnnamed ? [] : [command];
 }
 
 function same(before: Step | undefined, { word }: Reference): Command[] | undefined {

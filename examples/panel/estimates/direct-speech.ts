@@ -2,7 +2,8 @@ import { Phrase } from '../../shared/reading/phrase.js';
 
 export const WH = 'which|what|who|why|how|where|when';
 export const AUXILIARY = `do|be|would|will|can|could|should|have|ca|wo`;
-export const PEOPLE = 'people|everyone|folks|respondents|participants|customers|users';
+export const PEOPLE = 'people|everyone|folks|respondents|participants|customers|users|voters';
+export const HOW_MANY = '[how many of?, what percentage|share|proportion|fraction of]';
 const THEM = `most? #Crowd|${PEOPLE}|they|you|anyone`;
 
 /** Changes the person of a question's words from "they" to "you". */
@@ -16,7 +17,7 @@ function yours({ words }: Phrase): string {
 
 /** To learn "how many people use it", each is asked whether they do. */
 function takeHowMany(words: Phrase): Phrase | undefined {
-  return words.starts(`how many of? #Crowd|${PEOPLE}`) ? words.lead('how many of?') : undefined;
+  return words.starts(`${HOW_MANY} #Crowd|${PEOPLE}`) ? words.lead(HOW_MANY) : undefined;
 }
 
 /** Turns "would 80 people buy it" into "would you buy it". */
@@ -34,13 +35,13 @@ export function toDirectSpeech(reported: Phrase): string {
   const whether = words.lead('whether|if or? not?') ?? takeHowMany(words);
   if (!whether && !words.starts(WH))
     return words.starts(AUXILIARY) ? toSecondPerson(words) : yours(words);
-  if (words.starts('what|who|where their') && words.slice(-1).is('be')) {
+  if (words.starts('what|who|where|which their') && words.slice(-1).is('be')) {
     return `${words.lead(WH)!.text} ${words.trail('be')!.text} ${yours(words)}`;
   }
   const at = words.indexOf(THEM);
   const opening = words.slice(0, at);
   // In "what makes people happy", they are not the subject.
-  const isObject = opening.has(`${AUXILIARY}|make|say|show|suggest|if|that`);
+  const isObject = opening.has(`${AUXILIARY}|make|say|show|suggest|if|that|gets|keeps|helps|stops`);
   if (at < 0 || (whether ? at > 0 : isObject && !opening.starts('which of'))) {
     const isInverted = `which, ${WH} #Verb, ${WH} #Noun|#Adjective|many|much|often ${AUXILIARY}|people`;
     if (!whether && words.starts(isInverted)) return toSecondPerson(reported);
@@ -56,7 +57,8 @@ export function toDirectSpeech(reported: Phrase): string {
   if (!verb && (!first || rest.starts('#Adverb|last|first? #PastTense|left|quit'))) {
     return `tell us ${words.text || 'whether'} you ${yours(rest)}`;
   }
-  if (!verb && first!.key === `${first!.root}s`) rest.words[0] = { ...first!, text: first!.root };
+  if (!verb && first!.key === `${first!.names[1]}s`)
+    rest.words[0] = { ...first!, text: first!.names[1]! };
   const said = verb?.has('not') ? verb.text : (verb?.words[0]!.key ?? 'do');
   return `${words.text} ${said.replace(/^is$/, 'are').replace(/^has$/, 'have')} you ${yours(rest)}`.trim();
 }

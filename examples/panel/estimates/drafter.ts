@@ -1,5 +1,5 @@
 import { invalidParams, PublicError, Refusal, type SkillRequest } from 'errand-a2a';
-import { notUnderstood } from '../../shared/reading/clauses.js';
+import { notUnderstood } from '../../shared/reading/understand.js';
 import type { Planner } from '../../shared/planning/planner.js';
 import { tool } from '../../shared/planning/tool.js';
 import { comparable } from '../questions/question.js';

@@ -1,45 +1,5 @@
+import { lengthAt, type Terms } from './terms.js';
 import { textOf, wordsIn, type Word } from './words.js';
-
-/**
- * Ways to say one thing, with commas between them: `'cut|chop out?, get rid of'`. A word stands for
- * all of its forms, `|` offers a choice, `?` makes it optional, and `#Tag` is any word of a class.
- */
-export type Terms = string;
-
-interface Slot {
-  readonly choices: ReadonlySet<string>;
-  readonly optional: boolean;
-}
-
-const compiled = new Map<Terms, Slot[][]>();
-
-function compile(terms: Terms): Slot[][] {
-  const toSlot = (slot: string): Slot => ({
-    choices: new Set(slot.replace(/(?<=.)\?$/, '').split('|')),
-    optional: /.\?$/.test(slot),
-  });
-  const ways = compiled.get(terms) ?? terms.split(',').map((way) => way.match(/\S+/g)!.map(toSlot));
-  compiled.set(terms, ways);
-  return ways;
-}
-
-/** Where the slots end if they fit the words from `at` on, or else 0. */
-function fit(slots: readonly Slot[], words: readonly Word[], at: number, slot: number = 0): number {
-  if (slot === slots.length) return at;
-  const [{ choices, optional }, word] = [slots[slot]!, words[at]];
-  const fits =
-    word &&
-    (choices.has(word.key) ||
-      choices.has(word.root) ||
-      word.tags.some((t) => choices.has(`#${t}`)));
-  const end = fits ? fit(slots, words, at + 1, slot + 1) : 0;
-  return end || (optional ? fit(slots, words, at, slot + 1) : 0);
-}
-
-/** How many words from `at` on the longest of the terms covers. */
-export function lengthAt(terms: Terms, words: readonly Word[], at: number): number {
-  return compile(terms).reduce((most, slots) => Math.max(most, fit(slots, words, at) - at), 0);
-}
 
 /** Words that are yet to be accounted for. Reading takes them out, until none is left. */
 export class Phrase {
@@ -82,7 +42,9 @@ export class Phrase {
 
   /** Whether it starts with one of the terms as an order does: "share", and not "shared". */
   orders(terms: Terms): boolean {
-    return new Phrase(this.words.map((word) => ({ ...word, root: word.key }))).starts(terms);
+    return new Phrase(
+      this.words.map((word) => ({ ...word, names: word.names.with(1, '') })),
+    ).starts(terms);
   }
 
   is(terms: Terms): boolean {
@@ -98,6 +60,11 @@ export class Phrase {
   /** Takes the terms, and gives the value of the number, quotation or thing among them. */
   value<Value = number>(terms: Terms): Value | undefined {
     return this.take(terms)?.words.find(({ value }) => value !== undefined)?.value as Value;
+  }
+
+  /** The values of all the things with this tag, which stay where they are. */
+  values<Value = number>(tag: string): Value[] {
+    return this.words.filter(({ names }) => names.includes(tag)).map(({ value }) => value as Value);
   }
 
   /** Takes the terms of one of the keys, and gives that key. */

@@ -8,10 +8,8 @@ export interface Word {
   readonly text: string;
   /** In lower case, and written out if it was shortened. */
   readonly key: string;
-  /** Its dictionary form: "send" for "sent". */
-  readonly root: string;
-  /** The library's classes, such as `Verb`, and those of {@link FORMS} and of an agent's things. */
-  readonly tags: readonly string[];
+  /** Its key, its dictionary form and its classes: "sent", "send", `#Verb`, `#PastTense`. */
+  readonly names: readonly string[];
   /** What a number, a quotation or a thing stands for. */
   readonly value?: unknown;
 }
@@ -22,13 +20,15 @@ const QUOTED = String.raw`"[^"\n]+"|“[^“”\n]+”|«[^«»\n]+»|(?<![^\s(]
 const DOTTED = String.raw`https?://\S*\w|(?:Dr|Mrs?|Ms|St|Mt|vs|[A-Z]\.[A-Z])\.`;
 const PLAIN = String.raw`\.?[^\s.,;:!?()=]+(?:(?:\.|:(?=\d)|(?<=\d),(?=\d))[^\s.,;:!?()]+)*`;
 const TOKEN = new RegExp(String.raw` ?(?:(${QUOTED})|${DOTTED}|${PLAIN}|[^ ])`, 'gu');
+const SMILEY = /(?<=[\s.!?])(?:[:;]-?[)D]|\p{Extended_Pictographic}\uFE0F?)+(?=\s*$)/gu;
 const ENGLISH = /^[a-z][a-z-]{1,20}$/;
-const MEASURE = /^ ?x?\.?\d(?![^]*(?:\.[a-z]|@))/i;
+const MEASURE = /^ ?x?\.?\d(?![^]*(?:\.[a-z]|@)|\d*(?:st|nd|rd|th)$)/i;
 const SHORTENED = /(?<=\w)(?=n['’]t$|['’](?:s|d|re|ve|m|ll)$)|(?<=^ ?(?:do|does|did|has))(?=nt$)/i;
 // prettier-ignore
 const WRITTEN_OUT = new Map(Object.entries({
   "n't": 'not', nt: 'not', "'d": 'would', "'re": 'are', "'ve": 'have', "'m": 'am', "'ll": 'will',
-  'vs.': 'vs', '–': '-', '—': '-', '×': 'x',
+  'vs.': 'vs', '–': '-', '—': '-', '×': 'x', u: 'you', ur: 'your', pls: 'please', plz: 'please',
+  thx: 'thanks', 'w/': 'with', til: 'till', whats: 'what', ppl: 'people',
 }));
 const BE = ['is', 'are', 'am', 'was', 'were', 'being', "'s"];
 
@@ -40,9 +40,10 @@ const FORMS = Object.entries({
   Word: /^\p{L}/u,
   Capital: /^\p{Lu}/u,
   Comma: /^,$/,
+  Bar: /^\|$/,
 });
 
-type Entry = Pick<Word, 'root' | 'tags' | 'value'>;
+type Entry = { root: string; tags: string[]; value?: number };
 
 let english: typeof nlp | undefined;
 const known = new LRUCache<string, Entry>({ max: 10_000, memoMethod: (key) => entryFor(key) });
@@ -70,20 +71,19 @@ function toWord(text: string): Word {
     ? known.memo(key)
     : { root: key, tags: [] };
   const forms = FORMS.flatMap(([tag, form]) => (form.test(written) ? tag : []));
-  return {
-    text,
-    key,
-    root: BE.includes(key) ? 'be' : root,
-    tags: [...tags, ...forms],
-    value: forms.includes('Number') ? Number(key.replaceAll(',', '')) : value,
-  };
+  const names = [key, BE.includes(key) ? 'be' : root, ...[...tags, ...forms].map((t) => `#${t}`)];
+  const digits = forms.includes('Number') ? Number(key.replaceAll(',', '')) : undefined;
+  return { text, key, names, value: digits ?? value };
 }
 
 /** "1m30s" is four words and "don't" is two. A quotation is one, whatever it holds. */
 export function wordsIn(request: string): Word[] {
-  const tokens = request.replace(/[^\S\n]+/g, ' ').matchAll(TOKEN);
+  const tokens = request
+    .replace(SMILEY, '')
+    .replace(/[^\S\n]+/g, ' ')
+    .matchAll(TOKEN);
   return [...tokens].flatMap(([text, quoted]) => {
-    if (quoted) return { text, key: '', root: '', tags: ['Quoted'], value: quoted.slice(1, -1) };
+    if (quoted) return { text, key: '', names: ['', '', '#Quoted'], value: quoted.slice(1, -1) };
     const measure = MEASURE.test(text) && text.match(/ ?(?:[\d.,:]+|[a-z]+|[^ ])/giu);
     return (measure || text.split(SHORTENED)).map(toWord);
   });

@@ -1,5 +1,5 @@
 import { Refusal, type EarlierTask } from 'errand-a2a';
-import { notUnderstood } from '../../shared/reading/clauses.js';
+import { asBackground, notUnderstood } from '../../shared/reading/understand.js';
 import { MAX_BATCH, tally } from '../editing/commands.js';
 import type { EditRun } from '../editing/edit-run.js';
 import { timecode } from '../timeline/timecode.js';
@@ -12,7 +12,7 @@ export async function followRules(
   earlier: readonly EarlierTask[],
 ): Promise<string> {
   const earlierBrief = earlier.map(({ asked }) => asked).join('\n') || undefined;
-  const { batches, lost, missing } = readBrief(brief, earlierBrief);
+  const { batches, lost, missing, remarks } = readBrief(brief, earlierBrief);
   if (lost.length === 0 && missing.length > 0) {
     throw new Refusal('NOT_UNDERSTOOD', `${missing.slice(0, 3).join(' ')} I have done nothing.`);
   }
@@ -24,7 +24,7 @@ export async function followRules(
     throw new Refusal('TOO_MANY_COMMANDS', message);
   }
   for (const batch of batches) await run.apply(batch);
-  const notes = run.outcomes.map(({ note }) => note).join(' ');
+  const notes = [...run.outcomes.map(({ note }) => note), ...asBackground(remarks)].join(' ');
   if (tally(run.outcomes).applied === 0) return notes;
   const { seconds } = await run.overview();
   return `${notes} The video is ${timecode(seconds * 1000)} long.`;

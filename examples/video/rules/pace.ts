@@ -1,7 +1,9 @@
-import type { Action } from '../../shared/reading/clauses.js';
-import { Phrase, type Terms } from '../../shared/reading/phrase.js';
-import { FILLER, MAKE, type Meaning } from './cutting.js';
+import type { Action } from '../../shared/reading/understand.js';
+import { Phrase } from '../../shared/reading/phrase.js';
+import type { Terms } from '../../shared/reading/terms.js';
+import type { Meaning } from './cutting.js';
 import { takeRanges } from './things.js';
+import { REMOVE, SOUND } from './vocabulary.js';
 
 interface Setting {
   readonly command: 'change_speed' | 'change_volume';
@@ -13,14 +15,19 @@ interface Setting {
   readonly example: string;
 }
 
-export const SOUND = 'audio|sound|volume level|volume?';
-const WAYS = { up: 'up|increase|raise|boost|higher', down: 'down|decrease|reduce|lower' };
+const WAYS = {
+  up: 'up|increase|raise|boost|higher|amplify',
+  down: 'down|decrease|reduce|lower|drop',
+};
 
 const SPEED: Setting = {
   command: 'change_speed',
   step: 1.25,
-  noun: 'playback? speed|sped|pace, playback',
-  ways: { up: 'faster|quicker|accelerate, as fast, too slow', down: 'as? slow|slower, too fast' },
+  noun: 'playback? speed|sped|pace|tempo|speed-up|double-speed, playback rate?, timelapse|time-lapse, slow motion, slow-mo|slo-mo',
+  ways: {
+    up: 'faster|quicker|accelerate|fast-forward, as fast, fast forward, too slow|slowly',
+    down: 'as? slow|slower, too fast|quickly',
+  },
   example: 'the speed, as in "Speed it up 1.5x"',
 };
 const VOLUME: Setting = {
@@ -29,7 +36,7 @@ const VOLUME: Setting = {
   noun: SOUND,
   ways: {
     up: 'louder, as loud, too quiet|soft|low, not loud enough',
-    down: 'quieter|softer, too|less loud',
+    down: 'quieter|softer|soften|quieten|attenuate, too|less loud',
   },
   example: 'the volume, as in "Set the volume to 80%"',
 };
@@ -48,25 +55,26 @@ function adjust(setting: Setting, clause: Phrase): Meaning | undefined {
   const { command, step, noun, ways, example } = setting;
   const ranges = takeRanges(clause);
   const isVolume = command === 'change_volume';
-  const implied = isVolume && clause.starts('turn|boost');
-  const plays = clause.starts('play|run') && clause.has('at #Factor');
+  const implied = isVolume && clause.starts('turn|boost|crank|amplify');
+  const plays = clause.has('play|run') && clause.has('at #Factor');
   const halves = clause.has('half as');
-  const named = clause.choose(ways);
+  const named = clause.has('slow motion') ? undefined : clause.choose(ways);
   if (!clause.take(noun) && !named && !implied && (isVolume || !plays)) return undefined;
   const way = named ?? clause.choose(WAYS);
   if (way) clause.drop(WAYS[way]);
   const sign = way === undefined ? 0 : way === 'up' && !halves ? 1 : -1;
   // A whole number could be a share of the volume or a factor.
-  const bare = !isVolume || /\d\.\d/.test(clause.text) ? ', to #Number' : '';
-  const scales = clause.starts('double|halve|triple');
+  const bare = !isVolume || /\d\.\d|zero|\b0$/.test(clause.text) ? ', to #Number' : '';
+  const scales =
+    clause.starts('double|halve|triple|quadruple') ||
+    (!!clause.lead('cut') && clause.has('#Factor'));
+  const resets = clause.lead('reset|restore') && new Phrase('normal');
   const amount =
-    (clause.lead('reset|restore') && new Phrase('normal')) ??
-    clause.take(`to|at|by? #Factor|#Share|#Decibels|normal|original speed?${bare}`);
-  clause.drop(
-    `${MAKE}, play|run|back|slightly|crank|pump|bump|much, a little? bit|little|touch, ${FILLER}`,
-  );
+    clause.take(`to|at|by? #Factor|#Share|#Decibels|normal|original|regular speed?${bare}`) ??
+    resets;
+  clause.drop(`${noun}, crank|pump|bump|pick|knock|take|tone|return, the rest`);
 
-  const relative = scales || (sign !== 0 && !amount?.has('to|at|normal|original'));
+  const relative = scales || (sign !== 0 && !amount?.has('to|at|normal|original|regular'));
   const factor = amount ? factorOf(amount, sign, relative) : sign ? step ** sign : NaN;
   if (Number.isNaN(factor) || (!isVolume && amount?.has('#Decibels'))) {
     clause.drop('to|by #Number');
@@ -77,15 +85,21 @@ function adjust(setting: Setting, clause: Phrase): Meaning | undefined {
 
 const mute: Action<Meaning> = (clause) => {
   const ranges = takeRanges(clause);
-  const unmutes =
-    clause.take('unmute') ??
-    (clause.has('audio|sound') && clause.starts('turn') ? clause.take('back? on') : undefined);
-  const mutes = clause.lead('silence') ?? clause.take('mute|muted, make it? silent');
-  const sound = clause.take('of? the? audio|sound');
-  const removes = sound && clause.take('remove|kill|strip|delete|no|without|off, get rid of');
-  if (!unmutes === !(mutes ?? removes)) return undefined;
-  clause.drop(`${MAKE}, completely, ${FILLER}`);
-  return { command: 'change_volume', factor: unmutes ? 1 : 0, relative: false, ranges };
+  const unmutes = clause.take(
+    'unmute, the? audio|sound back? on, turn|bring on|back the? audio|sound',
+  );
+  const mutes =
+    clause.lead('silence') ?? clause.take('mute|muted, make it? silent, silent version');
+  const sound = clause.take('audio|sound track?');
+  const removes = sound && clause.take(`[${REMOVE}] out?, no|without|off, take out`);
+  return (
+    !unmutes !== !(mutes ?? removes) && {
+      command: 'change_volume',
+      factor: unmutes ? 1 : 0,
+      relative: false,
+      ranges,
+    }
+  );
 };
 
 export const PACE: Action<Meaning>[] = [

@@ -1,122 +1,136 @@
-import { WISH, type Action } from '../../shared/reading/clauses.js';
+import { WISH } from '../../shared/reading/courtesies.js';
+import type { Action } from '../../shared/reading/understand.js';
 import { languageNamed } from '../captions/languages.js';
 import { TITLE_SECONDS } from '../editing/commands.js';
-import { FILLER, MAKE, takeRemoval, type Meaning } from './cutting.js';
+import { ASPECTS } from '../timeline/timeline.js';
+import type { Meaning } from './cutting.js';
 import { takeRanges } from './things.js';
-
-export const ADD = `add|put|insert|show|display|overlay|include|generate|create|burn|burnt|apply|enable|write in|on?, throw on|in,
-  auto-generate`;
-export const CAPTIONS = 'caption|subtitle|sub|captioning|captioned|subtitled|auto-caption';
+import { ADD, CAPTIONS, MAKE, UPRIGHT } from './vocabulary.js';
 
 const SHAPES = {
-  '9:16': 'vertical|vertically|portrait|9:16|9x16',
-  '16:9': 'horizontal|landscape|widescreen|16:9|16x9',
-  '1:1': 'square|1:1|1x1',
-  '4:5': '4:5|4x5',
-  '4:3': '4:3|4x3',
-  original: 'original',
+  '9:16': 'vertical|vertically|portrait|9:16',
+  '16:9': 'horizontal|landscape|widescreen|16:9',
+  '1:1': 'square|1:1',
+  '4:5': '4:5',
+  '4:3': '4:3',
+  original: 'original|source|reset',
 };
+export const CROPS = 'no|without black? bars, fill the frame|screen, centre|center|crop';
+export const PADS = `with|add black? bars|borders [on the sides]?, [without|no, do not, rather than, instead of] crop, use bars,
+  letterbox|letterboxed|pillarbox|pad|padded|padding it? out?, keep the whole|full picture|frame visible?`;
+const FRAME =
+  'reframe|reformat|resize|convert|format|aspect|ratio|frame|framing|mode|shape|orientation|size';
+
 const STYLES = {
   yellow: 'yellow',
   bold: 'bold|bold-style',
-  boxed: 'boxed|box, black|dark background',
+  boxed: 'boxed|box|background',
   plain: 'plain|simple',
 };
 const SIZES = {
-  larger: 'bigger|larger|increase|enlarge, too small|tiny, bump up',
-  smaller: 'smaller|decrease|reduce|shrink, too big|large',
+  larger: 'bigger|larger|increase|enlarge, too small|tiny, bump|scale up',
+  smaller: 'smaller|decrease|reduce|shrink|down, too big|large',
 };
+const OF_CAPTIONS = `${ADD}, ${CAPTIONS}, that? i|we upload, srt|vtt|file|uploaded|using|behind|words|screen|and,
+  at the bottom, would be great|good|nice, nice|basic|clear|readable|closed|auto|automatic|auto-generated,
+  restyle|style|colour|color|size|scale|font|text|letters|which`;
+
+const AMEND = 'change|rename|update|replace|edit|swap|reword|fix|correct|retitle';
+const REWORD = `${AMEND} the|it|that|title|#Quoted|current, set|make the? title to|say|read|#Quoted, should say|read|be, title should`;
+const PLACE =
+  'at|to|on the very? start|beginning|front|end, starting? at #Time, #Time in, closing|ending|end';
+const SAYING = '[that|which, so that? it]? say|read, call|titled, with the text|words, :';
+const TITLE =
+  '[opening|intro|new|on-screen]* title|text|heading|headline|words|retitle card|text|overlay?';
 /** An unquoted title with one of these runs on into a look, a place or another request. */
 const NO_TITLE = `#Time|#Range|but|font|letters|speed|volume|silence|${CAPTIONS},
   at|in|on the top|bottom|middle|centre|center|corner|left|right,
   in red|blue|green|yellow|white|black|bold|italic|italics|capitals|caps`;
 
 const reframe: Action<Meaning> = (clause) => {
-  if (clause.has('from')) clause.take(`from ${Object.values(SHAPES).join('|')} to`);
-  const aspect = clause.choose(SHAPES);
-  if (aspect) clause.drop(`(? ${SHAPES[aspect]}, )`);
-  const pads = clause.take(
-    'with|add black? bars, without|no crop, with? letterbox|letterboxed|pad|padded|padding',
-  );
-  const verb = clause.take('reframe|reformat|crop|resize|convert');
-  const noun = clause.take('aspect? ratio, aspect|format|frame|mode|shape|orientation|version');
-  // Where the video will be shown changes nothing, and does not say which shape is meant.
-  clause.drop(
-    'for tiktok|instagram|youtube|linkedin|reels|shorts|stories|mobile|phone, for social media',
-  );
-  clause.drop(`${MAKE}, back|to|as|for|into|in|cropped|fit|#Comma, ${FILLER}`);
-  if (aspect === 'original' && !verb && !noun) return undefined;
-  if (aspect) return { command: 'reframe', aspect, fit: pads && 'pad' };
-  return (verb ?? noun) && { missing: 'the shape: vertical, square, widescreen, 4:5 or 4:3' };
+  clause.take(`from ${Object.values(SHAPES).join('|')} to`);
+  const [pads, ratio] = [clause.take(PADS), clause.value<string>('#Ratio')];
+  const named = ratio ? ASPECTS.find((each) => each === ratio) : clause.choose(SHAPES);
+  const aspect =
+    named ?? (!ratio && clause.take(`instagram|youtube? ${UPRIGHT}`) ? '9:16' : undefined);
+  const isFramed = clause.has(`${FRAME}|crop`);
+  if (aspect) clause.drop(SHAPES[aspect]);
+  clause.drop(`${FRAME}, fit|ready|restore|down|up|and, the whole picture, ${pads ? PADS : CROPS}`);
+  if (aspect && (aspect !== 'original' || isFramed))
+    return { command: 'reframe', aspect, fit: pads && 'pad' };
+  return isFramed && { missing: 'the shape: vertical, square, widescreen, 4:5 or 4:3' };
 };
 
 const title: Action<Meaning> = (clause) => {
-  const reword =
-    clause.has('change|rename|update|set the? title to, the title should') || undefined;
+  const reword = clause.has(REWORD) || undefined;
+  if (clause.has('from #Quoted to #Quoted')) clause.take('from #Quoted');
   let text = clause.value<string>('#Quoted');
-  const place = 'at|to|on the very? start|beginning|end, at #Time';
-  const timing = `${place}, for #Time, for|during|in? #Range`;
-  const saying = 'that|which? say|read, call, with the text|words, :';
-  const at = clause.indexOf(`${saying}, title card? to? #Capital`);
-  if (text === undefined && at >= 0) {
-    const words = clause.cut(clause.has(saying) ? saying : 'title card? to?')!;
-    clause.words.push(...words.trailing(`${timing}, to|on the video`).words);
+  const isDictated = clause.has(`${SAYING}, title card? to? #Capital`);
+  if (text === undefined && isDictated) {
+    const words = clause.cut(clause.has(SAYING) ? SAYING : 'title card? to?')!;
+    clause.words.push(
+      ...words.trailing(`${PLACE}, for #Time, for|during|in? #Range, to|on the video`).words,
+    );
     if (!words.has(NO_TITLE)) text = words.verbatim() || undefined;
-    if (!clause.has('title|text') && !clause.has(`${ADD}, ${MAKE}`)) return undefined;
+    if (!clause.has(`title|text, ${ADD}, ${MAKE}`)) return undefined;
   }
-  clause.take('on the? screen');
   const [range, another] = takeRanges(clause) ?? [];
-  const ends = clause.lead('end|finish with');
-  const [where, length] = [ends ?? clause.take(place), clause.value('for #Time')];
-  const noun = clause.take('as? a|the? opening|intro? title|text|heading card?');
-  const verb = clause.take(`${ADD}, open|start|begin with`) ?? ends;
+  const where = clause.lead('end|finish with') ?? clause.take(PLACE);
+  const length = clause.value('#Time long?');
   // With no word for it, a file's name is not a title.
-  if (!noun && !(text && (verb ?? at >= 0) && !/\.\w{3,4}$/.test(text))) return undefined;
-  clause.drop(`${MAKE}, ${saying}, rename|update|to, ${FILLER}`);
+  const isShown = isDictated || !!where || clause.has(`${ADD}, appear, open|start|begin with`);
+  if (!clause.take(TITLE) && !(text && isShown && !/\.\w{3,4}$/.test(text))) return undefined;
+  clause.drop(
+    `${ADD}, ${SAYING}, ${TITLE}, open|start|begin with, ${AMEND}|screen|lasting|wording|up|and|hold|keep|leave`,
+  );
   if (text === undefined)
     return { missing: `the title's words, as in: Add the title "Launch day"` };
 
   const { start = 0, end = start < 0 ? 0 : undefined } = range ?? {};
-  if (range && (another ?? where ?? length ?? end === undefined)) return undefined;
+  const isAtEnd = where?.has('end|finish|closing|ending');
+  if (range && (another ?? length ?? (end === undefined || (where && !(isAtEnd && start < 0)))))
+    return undefined;
   const seconds = range ? end! - start : length;
-  const moment = where?.has('end|finish') ? -(seconds ?? TITLE_SECONDS) : where?.value('#Time');
-  const rewords = (where ?? seconds) ? undefined : reword;
-  return { command: 'add_title', text, at: moment ?? range?.start, seconds, reword: rewords };
+  const moment = isAtEnd ? -(seconds ?? TITLE_SECONDS) : (where?.value('#Time') ?? range?.start);
+  return {
+    command: 'add_title',
+    text,
+    at: moment,
+    seconds,
+    reword: (where ?? seconds) ? undefined : reword,
+  };
 };
 
 const captions: Action<Meaning> = (clause) => {
-  const file = clause.has('#File')
-    ? clause.take('#File')!.text
-    : clause.value<string>('from|using|file #Quoted');
-  const isNew =
-    clause.has(`${ADD}, use`) ||
-    !clause.has(`them, the|my ${CAPTIONS}|size, ${CAPTIONS} should|must|size|style|be`);
-  clause.take('transcribe it|this? and?');
+  const file = clause.take('#File')?.text ?? clause.value<string>('from|using|file #Quoted');
+  const isThere = `them|ones|back|existing|restyle, the|my ${CAPTIONS}|size, ${CAPTIONS} should|must|size|style|be`;
+  const isAdded = clause.has(`${ADD}, use`) && !clause.has('behind');
+  const isNew = isAdded || !clause.has(isThere);
+  clause.take('transcribe [it|this, the video|audio|speech]?');
   if (!clause.take(CAPTIONS) && !/\.(?:srt|vtt)$/i.test(file ?? '')) return undefined;
-  const size = clause.choose(SIZES);
+  clause.take(
+    `from ${Object.values(STYLES).join('|')}|white to, instead of ${Object.values(STYLES).join('|')}|white`,
+  );
   const style = clause.choose(STYLES) ?? (clause.has('white') ? 'plain' : undefined);
-  // The yellow style is bold too, and both are large. No other two go together.
-  clause.drop(style === 'yellow' ? 'bold' : 'white');
-  const isLarge = clause.take('big|large') && style !== 'bold' && style !== 'yellow';
+  // The yellow style is bold too, and no other two go together.
+  clause.drop(
+    {
+      yellow: 'bold',
+      boxed: `${STYLES.boxed}|black|dark|white`,
+      plain: 'plain|white',
+      bold: 'white',
+    }[style ?? 'bold'],
+  );
+  const size =
+    clause.choose(SIZES) ?? (clause.take('big|large') && style !== 'bold' ? 'larger' : undefined);
   const at = clause.words.findIndex(({ key }) => languageNamed(key));
   const language = at < 0 ? undefined : languageNamed(clause.words.splice(at, 1)[0]!.key);
   // "The captions" and "change the captions" do not say what is to be done with them.
-  if (!style && !size && !isLarge && !isNew && !clause.has(`${WISH}, on|get`)) return undefined;
-  clause.drop(`that? i|we upload, srt|vtt|file|uploaded|from|using, would be great|good|nice,
-    at the bottom of? the? screen|frame?, ${ADD}, ${MAKE}, a little? bit|little, slightly|much|throughout,
-    some|nice|clear|readable|closed|auto|automatic|auto-generated|style|size|font|text|letters, that|which be,
-    in|with|to|on|and|#Comma|(|), ${FILLER}`);
+  if (!style && !size && !isNew && !clause.has(`${WISH}, on|get`)) return undefined;
+  clause.drop(OF_CAPTIONS);
   const restyle =
-    (!isNew || size) && (style ?? size ?? isLarge) && !file && !language ? true : undefined;
-  const look = { style, size: isLarge ? 'larger' : size } as const;
-  return { command: 'add_captions', ...look, language, file, restyle };
+    (!isNew || (size && !isAdded)) && (style ?? size) && !file && !language ? true : undefined;
+  return { command: 'add_captions', style, size, language, file, restyle };
 };
 
-const removeLettering: Action<Meaning> = (clause) => {
-  const what = clause.choose({ captions: CAPTIONS, titles: 'title card?' });
-  if (!what || !(clause.lead('no more?, hide') ?? takeRemoval(clause))) return undefined;
-  clause.drop(FILLER);
-  return { command: 'remove', what };
-};
-
-export const PICTURE = [removeLettering, captions, title, reframe];
+export const PICTURE = [captions, title, reframe];

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { clausesOf, plainly } from '../../shared/reading/clauses.js';
+import { isRemark } from '../../shared/reading/understand.js';
 import type { Phrase } from '../../shared/reading/phrase.js';
 import type { Command } from '../editing/commands.js';
 import { opens, requestIn, type Request } from './requests.js';
@@ -16,9 +18,14 @@ export const ABILITIES = [
   'take edits back: "Undo that", "Remove the captions", "Remove the titles" or "Start over"',
 ];
 
+/** Twice in a row, as in "no more pauses, cut them all", these are one request. */
+const SAID_TWICE = ['cut_silences', 'reframe', 'remove'];
 const MAX_LOST = 10;
 const IN_TURN = 'next|finally|afterwards, after that';
 const UNDO_FIRST = '"Undo that" first, if it is to replace the last edit';
+/** Clauses that ask for no edit: "leave the sound as it is", "edit it as follows". */
+const NO_EDIT = `do not change|touch the audio|sound|volume|speed, leave [the audio|sound|volume|speed|rest, everything else] [alone|unchanged|untouched, as it? be],
+  edit [it|this, the|my video|project] [as follows, like this], go through the whole? video, tidy|clean|tighten it|this up`;
 const AGAIN = `do|apply|make? the same thing|edit? again|here?, do? that|it again, repeat that,
   do|apply? the same thing|edit? as|to|for|on|with before|this one|project|video?`;
 
@@ -29,6 +36,8 @@ export interface Reading {
   readonly lost: string[];
   /** What must be added to the parts that were. */
   readonly missing: string[];
+  /** The parts that only give a reason. */
+  readonly remarks: string[];
 }
 
 /** Whether the command overwrites a setting, and so takes the place of what was there. */
@@ -55,21 +64,28 @@ function add(batch: Command[], command: Command, words: Phrase, before?: Phrase)
       ([key, value]) => value !== undefined && key !== 'restyle',
     );
     Object.assign(last, Object.fromEntries(given));
-  } else {
+  } else if (!SAID_TWICE.includes(command.command) || !isDeepStrictEqual(last, command)) {
     batch.push(command);
   }
 }
 
 /** Reads a brief from left to right. `earlier` is the brief that "do the same" refers to. */
 export function readBrief(brief: string, earlier?: string): Reading {
-  const { batches, lost, missing }: Reading = { batches: [[]], lost: [], missing: [] };
+  const { batches, lost, missing, remarks }: Reading = {
+    batches: [[]],
+    lost: [],
+    missing: [],
+    remarks: [],
+  };
   let before: Request | undefined;
-  for (const clause of clausesOf(brief, THINGS, opens)) {
+  const clauses = clausesOf(brief, THINGS, opens);
+  for (const [index, clause] of clauses.entries()) {
     if (lost.length === MAX_LOST) break;
     if (clause.joint.has('then') || clause.words.starts(IN_TURN)) batches.push([]);
     const words = plainly(clause.words);
-    if (words.trim('just').starts('first #Verb') || words.is('first')) words.lead('first');
-    if (words.isRead) continue;
+    if ((words.starts('just|first #Verb') && !words.starts('just give me')) || words.is('first'))
+      words.lead('just|first');
+    if (words.isRead || words.is(NO_EDIT)) continue;
     if (earlier !== undefined && words.is(AGAIN)) {
       const repeated = readBrief(earlier);
       batches.push(...repeated.batches);
@@ -82,12 +98,20 @@ export function readBrief(brief: string, earlier?: string): Reading {
     const { meaning } = request;
     const lacks = (what: string): number =>
       missing.push(`For "${clause.words.text}", say ${what}.`);
-    if (!meaning) lost.push(clause.words.text);
+    // After "so" or "because", even a wish is only a reason.
+    const isPurpose =
+      clause.joint.has('so|because') &&
+      words.starts('that? i|we|it|they|people|viewers|nothing|the') &&
+      !words.has('you|should|must');
+    if (!meaning)
+      (isPurpose || isRemark(words, clauses[index + 1]?.joint.has('so')) ? remarks : lost).push(
+        clause.words.text,
+      );
     else if ('missing' in meaning) lacks(meaning.missing);
     else if (meaning.command === 'undo') batches.push([meaning], []);
     else if (instead && !replaces(meaning) && !before?.words.has('undo|revert')) lacks(UNDO_FIRST);
     else add(batches.at(-1)!, meaning, words, before?.words);
     before = request;
   }
-  return { batches: batches.filter((batch) => batch.length > 0), lost, missing };
+  return { batches: batches.filter((batch) => batch.length > 0), lost, missing, remarks };
 }

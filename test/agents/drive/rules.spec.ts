@@ -155,6 +155,7 @@ const WORDINGS: Record<string, string[]> = {
   'awaitUpload; share it': ['When the upload finishes, share it'],
   'awaitNotes it; readNotes it': ['When notes come in on the review, send me the notes'],
   'render hero.png 400': ['Resize hero.png to width 400', 'Resize hero.png to 400 pixels wide'],
+  'share a.pdf Bob; share b.pdf Alice': ['Share a.pdf with Bob and b.pdf with Alice'],
   help: ['help', 'Hello, what can you do?'],
 };
 
@@ -208,7 +209,6 @@ describe('the rules', () => {
     'Share a.png when I get back',
     'Alert me when the client downloads pitch.pdf',
     'Tell me when Bob and Alice have sent their receipts',
-    'Share a.pdf with Bob and b.pdf with Alice',
     'Share a.pdf with bob and sing',
     'Share a.pdf with Bob and the contract',
     'Move a.png to Sales and Marketing',

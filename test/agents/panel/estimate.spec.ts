@@ -32,7 +32,7 @@ describe('the rules for goals', () => {
     ['Which is better? The options are tea and coffee', 'single_choice | Which is better? | tea | coffee'],
     ['Which sign-off is best: Regards, Thanks', 'single_choice | Which sign-off is best? | Regards | Thanks'],
     ['Do you like U.S. rye? (yes/no)', 'single_choice | Do you like U.S. rye? | Yes | No'],
-    ['Do you prefer tea or coffee in the morning?', 'single_choice | Do you prefer tea or coffee in the morning?'],
+    ['Do you prefer tea or coffee in the morning?', 'single_choice | Do you prefer tea or coffee in the morning? | tea | coffee'],
     ['Ask 30 people what their favourite bread is', 'free_text | What is your favourite bread? | 30'],
     ['Tea or coffee?', 'single_choice | Tea or coffee? | Tea | coffee'],
     ['Ask 1,000 people whether they prefer tea or coffee', 'single_choice | Do you prefer tea or coffee? | tea | coffee | 1000'],

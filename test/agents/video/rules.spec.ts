@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { ABILITIES, readBrief } from '../../../examples/video/rules/read-brief.js';
 
@@ -19,6 +20,7 @@ const title = (text: string, more = {}) => ({ command: 'add_title', text, ...mor
 const captions = (style?: string, file?: string) => ({ command: 'add_captions', style, file });
 const captionsIn = (language: string, style?: string) => ({ ...captions(style), language });
 const restyle = (style: string) => ({ ...captions(style), restyle: true });
+const NOTHING_LEFT = { lost: [], missing: [], remarks: [] };
 const BOTH = [silences, captions('bold')];
 
 const WORDINGS: [string, ...object[]][] = [
@@ -189,7 +191,7 @@ describe('the rules', () => {
   it.each([...WORDINGS, ...PARAPHRASES].map(([brief, ...commands]) => ({ brief, commands })))(
     'read $brief',
     ({ brief, commands }) =>
-      expect(readBrief(brief)).toEqual({ batches: [commands], lost: [], missing: [] }),
+      expect(readBrief(brief)).toEqual({ batches: [commands], ...NOTHING_LEFT }),
   );
 
   it('read every example that the agent offers', () => {
@@ -225,7 +227,7 @@ describe('the rules', () => {
   it.each([
     ['Cut the silences and add background music', 'add background music'],
     ["Don't cut the silences", "Don't cut the silences"],
-    ['Cut the silences, but not in the intro', 'but not in the intro'],
+    ['Cut the silences, but not in the intro', 'not in the intro'],
     ['Cut the silences in the first minute', 'Cut the silences in the first minute'],
     ['Trim from 0:10 to 0:20', 'Trim from 0:10 to 0:20'],
     ['Trim the first 5', 'Trim the first 5'],
@@ -253,7 +255,7 @@ describe('the rules', () => {
     ['Cut the pause', 'Cut the pause'],
     ['Mute the interview', 'Mute the interview'],
     ['Speed it up 2. Add captions', 'Speed it up 2'],
-    ["Cut the silences but don't add captions", "Cut the silences but don't add captions"],
+    ["Cut the silences but don't add captions", "don't add captions"],
     ['Remove the silence at the beginning and end', 'Remove the silence at the beginning'],
     ['Add bold boxed captions', 'Add bold boxed captions'],
     ['Make it vertical 16:9', 'Make it vertical 16:9'],
@@ -277,7 +279,9 @@ describe('the rules', () => {
           // After a stretch of the video, "and mute it" could mean either.
           fc.pre(!readBrief(brief).missing.join().includes('which part "it" is'));
           const commands = picked.flatMap(([, ...expected]) => expected);
-          expect(readBrief(brief)).toEqual({ batches: [commands], lost: [], missing: [] });
+          // The same cut or shape twice in a row is one.
+          fc.pre(commands.every((each, at) => !isDeepStrictEqual(each, commands[at - 1])));
+          expect(readBrief(brief)).toEqual({ batches: [commands], ...NOTHING_LEFT });
         },
       ),
       { seed: 7, numRuns: 500 },
