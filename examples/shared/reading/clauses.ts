@@ -56,11 +56,8 @@ function withoutBullets(words: readonly Word[]): Word[] {
   return words.flatMap((word, at) => {
     const before = words[at - 1]?.key ?? '\n';
     if (at === mark || (before === '\n' && /^[-*•]$/.test(word.key))) return [];
-    if (
-      !(before === '\n' ? /^[.):]$/ : /^[.)]$/).test(words[at + 1]?.key ?? '') ||
-      !/^(?:\d\d?|[a-j])$/.test(word.key)
-    )
-      return word;
+    const closes = before === '\n' ? /^[.):]$/ : /^[.)]$/;
+    if (!closes.test(words[at + 1]?.key ?? '') || !/^(?:\d\d?|[a-j])$/.test(word.key)) return word;
     const begins = /^[1a]$/.test(word.key) && (before === ':' || STOP.test(before));
     if (!begins && before !== '\n' && word.key !== expected) return word;
     [expected, mark] = [String.fromCharCode(word.key.charCodeAt(0) + 1), at + 1];

@@ -20,7 +20,8 @@ const QUOTED = String.raw`"[^"\n]+"|“[^“”\n]+”|«[^«»\n]+»|(?<![^\s(]
 const DOTTED = String.raw`https?://\S*\w|(?:Dr|Mrs?|Ms|St|Mt|vs|[A-Z]\.[A-Z])\.`;
 const PLAIN = String.raw`\.?[^\s.,;:!?()=]+(?:(?:\.|:(?=\d)|(?<=\d),(?=\d))[^\s.,;:!?()]+)*`;
 const TOKEN = new RegExp(String.raw` ?(?:(${QUOTED})|${DOTTED}|${PLAIN}|[^ ])`, 'gu');
-const SMILEY = /(?<=[\s.!?])(?:[:;]-?[)D]|\p{Extended_Pictographic}\uFE0F?)+(?=\s*$)/gu;
+/** After a full stop, an emoji is no part of a name or a title. */
+const SMILEY = /(?<=[.!?] ?)\p{Extended_Pictographic}\uFE0F?(?= |$)| [:;]-?[)D]$/gu;
 const ENGLISH = /^[a-z][a-z-]{1,20}$/;
 const MEASURE = /^ ?x?\.?\d(?![^]*(?:\.[a-z]|@)|\d*(?:st|nd|rd|th)$)/i;
 const SHORTENED = /(?<=\w)(?=n['’]t$|['’](?:s|d|re|ve|m|ll)$)|(?<=^ ?(?:do|does|did|has))(?=nt$)/i;
