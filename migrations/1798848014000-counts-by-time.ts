@@ -6,28 +6,56 @@ const COUNTED = `
   owner, read_scope, state, coalesce(agent, '') AS agent, account_id,
   date_bin('10 seconds', status_at, 'epoch') AS slot`;
 
-const TIMED = `, timed AS (
-  INSERT INTO errand.task_time_changes (${KEY}, slot, tasks) SELECT ${KEY}, slot, tasks FROM changes)`;
+const ADDED = `SELECT ${COUNTED}, 1 AS tasks FROM added`;
+const REMOVED = `SELECT ${COUNTED}, -1 AS tasks FROM removed`;
 
-/** The body of the trigger that counts tasks. `more` is a further use of its changes. */
-function countTasks(more = ''): string {
-  const count = (rows: string): string => `
-    WITH changes AS (
-      SELECT ${KEY}, account_id, slot, sum(delta) AS tasks FROM (${rows}) rows
-      GROUP BY ${KEY}, account_id, slot HAVING sum(delta) <> 0
-    )${more}
+function addUp(key: string, rows: string): string {
+  return `
+    SELECT ${key}, sum(tasks) AS tasks FROM (${rows}) rows GROUP BY ${key} HAVING sum(tasks) <> 0`;
+}
+
+function addToCounts(changes: string): string {
+  return `
     INSERT INTO errand.task_counts AS counts (${KEY}, backend, account_id, tasks)
-    SELECT ${KEY}, pg_backend_pid(), account_id, sum(tasks) FROM changes
-    GROUP BY ${KEY}, account_id HAVING sum(tasks) <> 0
+    SELECT ${KEY}, pg_backend_pid(), account_id, tasks FROM (${changes}) changes
     ON CONFLICT (${KEY}, backend) DO UPDATE SET tasks = counts.tasks + excluded.tasks;`;
-  const added = `SELECT ${COUNTED}, 1 AS delta FROM added`;
-  const removed = `SELECT ${COUNTED}, -1 AS delta FROM removed`;
+}
+
+function addToTimes(changes: string): string {
+  return `
+    INSERT INTO errand.task_time_changes (${KEY}, slot, tasks)
+    SELECT ${KEY}, slot, tasks FROM (${changes}) changes`;
+}
+
+function countByState(rows: string): string {
+  return addToCounts(addUp(`${KEY}, account_id`, rows));
+}
+
+/**
+ * Setting up the sums takes a lone task longer than its writes do, so they are made only if
+ * `overlap` finds that two of the rows may belong to one counter.
+ */
+function countByStateAndTime(rows: string, overlap: string): string {
+  return `
+    PERFORM FROM ${overlap} LIMIT 1;
+    IF FOUND THEN
+      WITH summed AS (${addUp(`${KEY}, account_id, slot`, rows)}),
+        timed AS (${addToTimes('TABLE summed')})
+      ${countByState('TABLE summed')}
+    ELSE
+      WITH timed AS (${addToTimes(rows)}) ${addToCounts(rows)}
+    END IF;`;
+}
+
+/** The body of the trigger that counts tasks. */
+function countTasks(count: (rows: string, overlap: string) => string): string {
+  const severalOrUnmoved = 'added a, removed r WHERE a.id <> r.id OR a.state = r.state';
   return `
     CREATE OR REPLACE FUNCTION errand.count_tasks() RETURNS trigger LANGUAGE plpgsql AS $$
     BEGIN
-      IF TG_OP = 'INSERT' THEN ${count(added)}
-      ELSIF TG_OP = 'DELETE' THEN ${count(removed)}
-      ELSE ${count(`${added} UNION ALL ${removed}`)}
+      IF TG_OP = 'INSERT' THEN ${count(ADDED, 'added OFFSET 1')}
+      ELSIF TG_OP = 'UPDATE' THEN ${count(`${ADDED} UNION ALL ${REMOVED}`, severalOrUnmoved)}
+      ELSE ${count(REMOVED, 'removed OFFSET 1')}
       END IF;
       RETURN NULL;
     END $$`;
@@ -43,7 +71,7 @@ export class CountsByTime1798848014000 implements MigrationInterface {
         slot timestamptz NOT NULL, tasks integer NOT NULL, ${KEY_COLUMNS.join()}
       );
       CREATE INDEX task_time_changes_by_slot ON errand.task_time_changes (slot);
-      ${countTasks(TIMED)};
+      ${countTasks(countByStateAndTime)};
 
       CREATE TABLE errand.task_times (
         slot timestamptz NOT NULL, tasks integer NOT NULL, whole_day boolean NOT NULL,
@@ -58,6 +86,8 @@ export class CountsByTime1798848014000 implements MigrationInterface {
   }
 
   async down(runner: QueryRunner): Promise<void> {
-    await runner.query(`${countTasks()}; DROP TABLE errand.task_times, errand.task_time_changes`);
+    await runner.query(
+      `${countTasks(countByState)}; DROP TABLE errand.task_times, errand.task_time_changes`,
+    );
   }
 }
