@@ -1,4 +1,5 @@
 import pg from 'pg';
+import { detached } from './async-scope.js';
 import { Connection, type ConnectionOptions } from './connection.js';
 import { markUnavailable } from './database-errors.js';
 import { withDeadline } from './deadline.js';
@@ -17,6 +18,9 @@ export interface PoolOptions extends pg.PoolConfig {
 
 /** How long closing waits for connections that are still in use. */
 const CLOSE_GRACE_MS = 500;
+
+/** The longest that a free connection stays out of the driver's pool. */
+const SPARE_MS = 50;
 
 function release(connection: PooledConnection): void {
   connection.release(connection.lost ?? connection.retired);
@@ -42,6 +46,9 @@ export class Pool {
   private readonly pool: pg.Pool;
   private readonly connections = new Set<Connection>();
   private readonly pooled: boolean;
+  /** The connection that was used last. Each checkout from the driver costs two timers and a tick. */
+  private spare?: PooledConnection;
+  private spareTimer?: NodeJS.Timeout;
   private closing?: Promise<void>;
 
   constructor({ settings = {}, pooled = false, ...options }: PoolOptions) {
@@ -83,7 +90,7 @@ export class Pool {
       }
       return await work(connection);
     } finally {
-      release(connection);
+      this.keepOrRelease(connection);
     }
   }
 
@@ -128,6 +135,7 @@ export class Pool {
   /** Closes the idle connections now, and the others when their borrowers have done. */
   retireConnections(): void {
     this.connections.forEach((connection) => (connection.retired = true));
+    this.releaseSpare();
     for (let idle = this.pool.idleCount; idle > 0; idle--) {
       this.checkOut().then(release, () => undefined);
     }
@@ -141,8 +149,8 @@ export class Pool {
   private async acquire(): Promise<PooledConnection> {
     this.guard?.();
     try {
-      let connection = await this.checkOut();
-      while (connection.retired) {
+      let connection = this.takeSpare() ?? (await this.checkOut());
+      while (connection.retired || connection.lost) {
         release(connection);
         connection = await this.checkOut();
       }
@@ -153,11 +161,34 @@ export class Pool {
     }
   }
 
+  private keepOrRelease(connection: PooledConnection): void {
+    const unfit = connection.lost !== undefined || connection.retired;
+    if (unfit || this.spare || this.pool.waitingCount > 0 || this.closing) {
+      return release(connection);
+    }
+    this.spare = connection;
+    this.spareTimer ??= detached(() => setTimeout(() => this.releaseSpare(), SPARE_MS));
+  }
+
+  private takeSpare(): PooledConnection | undefined {
+    const { spare } = this;
+    this.spare = undefined;
+    return spare;
+  }
+
+  private releaseSpare(): void {
+    clearTimeout(this.spareTimer);
+    this.spareTimer = undefined;
+    const spare = this.takeSpare();
+    if (spare) release(spare);
+  }
+
   private checkOut(): Promise<PooledConnection> {
     return this.pool.connect() as unknown as Promise<PooledConnection>;
   }
 
   private async drain(): Promise<void> {
+    this.releaseSpare();
     await withDeadline(this.pool.end(), CLOSE_GRACE_MS);
     this.connections.forEach((connection) => connection.destroy());
   }

@@ -172,6 +172,12 @@ describe.each(DATABASES)('the %s database', (kind) => {
     expect(heard).not.toContain('undone');
   });
 
+  it('does not lend a connection that was lost just after its use', async () => {
+    const connection = await database.backend.enginePool.use((lent) => Promise.resolve(lent));
+    await new Promise((resolve) => connection.once('end', resolve).destroy());
+    expect(await database.query(READ, ['absent'])).toEqual([]);
+  });
+
   it('goes on after losing a connection in the middle of a transaction', async () => {
     const error = await failureOf(
       database.backend.enginePool.transaction(async (connection) => {
