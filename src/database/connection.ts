@@ -61,8 +61,8 @@ export class Connection extends pg.Client {
       return this.query(text, values) as Promise<{ rows: Row[] }>;
     }
     this.plans.uses += 1;
-    // The driver writes to the object that it is given, and statements are shared.
-    return this.query({ ...statement }, values) as Promise<{ rows: Row[] }>;
+    // Statements are shared, and the driver may write to what it is given. It is slow to copy own members.
+    return this.query(Object.create(statement), values) as Promise<{ rows: Row[] }>;
   }
 
   /** Run it before the connection is lent: a borrower's statements must keep their order. */
