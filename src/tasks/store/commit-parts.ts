@@ -1,7 +1,7 @@
 import { onlyAppends } from '../model/journal-place.js';
 import type { TaskDraft } from '../model/task-draft.js';
 import { announcement } from './channels.js';
-import { type EncodedChange, parametersOf } from './encode-change.js';
+import { type CommitPart, inputPart } from './commit-input.js';
 
 /*
  * NOTIFY makes commits queue behind one another, so it is kept for `shared` tasks: those that have
@@ -11,16 +11,6 @@ import { type EncodedChange, parametersOf } from './encode-change.js';
  * which need no hash table, and a locked row is found again by its address.
  */
 
-/** Some of the WITH queries of the commit statement. They are left out if no change concerns them. */
-export interface CommitPart {
-  /** Its parameters are numbered from `$1`. It may read `landed`, the ids of the changes that land. */
-  readonly sql: string;
-  /** Those of its queries that give ids for `landed`. */
-  readonly lands?: string;
-  concerns(draft: TaskDraft): boolean;
-  values?(changes: readonly EncodedChange[], sender: string): unknown[];
-}
-
 /** The SQL test that the change of this task lands. */
 export function hasLanded(id: string, among = 'landed'): string {
   return `(${id} = ANY(ARRAY(SELECT id FROM ${among}))) IS TRUE`;
@@ -29,34 +19,68 @@ export function hasLanded(id: string, among = 'landed'): string {
 const isNew = ({ before }: TaskDraft): boolean => before.version === 0;
 const writesRow = (draft: TaskDraft): boolean => !onlyAppends(draft);
 const answers = (draft: TaskDraft): boolean => !isNew(draft) && draft.messageKey !== undefined;
+const hasEvents = ({ events }: TaskDraft): boolean => events.length > 0;
 
-const DOCUMENTS = ['status', 'metadata', 'control', 'origin', 'journal'].map(
-  (name, index) => `nullif(split_part(string_to_table, E'\\t', ${index + 1}), '') AS ${name}`,
-);
-
-const CHANGES: CommitPart = {
+const CHANGES = inputPart({
+  name: 'changes',
+  columns: {
+    id: 'uuid',
+    base: 'int',
+    version: 'int',
+    seq: 'int',
+    attempt: 'int',
+    writes: 'int',
+    crashes: 'int',
+    stall: 'text',
+    state: 'text',
+    status_at: 'timestamptz',
+    phase: 'text',
+    replica: 'text',
+    due_at: 'timestamptz',
+    exclusive_key: 'text',
+    hooked: 'bool',
+    shared: 'bool',
+    concluded: 'bool',
+    account_id: 'text',
+    credential_id: 'text',
+    owner: 'text',
+    context_id: 'text',
+    skill: 'text',
+    skill_version: 'int',
+    read_scope: 'text',
+    write_scope: 'text',
+    agent: 'text',
+    message_id: 'text',
+    key_owner: 'text',
+    named_context: 'bool',
+    quiet: 'bool',
+  },
+  documents: ['status', 'metadata', 'control', 'origin', 'journal'],
   concerns: writesRow,
-  values: (changes) => parametersOf(changes.map(({ row }) => row)),
-  sql: `
-    changes AS (
-      SELECT
-        id, base, version, seq, attempt, writes, coalesce(crashes, 0) AS crashes, stall, state,
-        status_at, phase, replica, due_at, exclusive_key, hooked IS TRUE AS hooked,
-        shared IS TRUE AS shared, concluded IS TRUE AS concluded, account_id, credential_id, owner,
-        context_id, skill, skill_version, read_scope, write_scope, agent, message_id, key_owner,
-        named_context IS TRUE AS named_context, quiet, ${DOCUMENTS.join()}
-      FROM ROWS FROM (
-        json_to_recordset($1) AS (
-          id uuid, base int, version int, seq int, attempt int, writes int, crashes int, stall text,
-          state text, status_at timestamptz, phase text, replica text, due_at timestamptz,
-          exclusive_key text, hooked bool, shared bool, concluded bool, account_id text,
-          credential_id text, owner text, context_id text, skill text, skill_version int,
-          read_scope text, write_scope text, agent text, message_id text, key_owner text,
-          named_context bool, quiet bool),
-        string_to_table($2, E'\\n')
-      ) change
-    )`,
-};
+  rows: (changes) => changes.map(({ row }) => row),
+});
+
+const APPENDS = inputPart({
+  name: 'appends',
+  columns: { id: 'uuid', base: 'int', place: 'int' },
+  documents: ['entries'],
+  concerns: onlyAppends,
+  rows: (changes) => changes.map(({ row }) => row),
+});
+
+const SEGMENTS = inputPart({
+  name: 'segments',
+  columns: {
+    task_id: 'uuid',
+    seq: 'int',
+    size: 'int',
+    has_messages: 'bool',
+    has_artifacts: 'bool',
+  },
+  documents: ['events'],
+  concerns: hasEvents,
+  rows: (changes) => changes.flatMap(({ logRows }) => logRows),
+});
 
 /** A new task lands only if its message id is free. */
 const CREATED: CommitPart = {
@@ -100,7 +124,7 @@ function update(name: string, condition: string): string {
     ${name} AS (
       UPDATE errand.tasks t SET
         version = c.version, seq = c.seq, attempt = c.attempt, writes = c.writes,
-        crashes = c.crashes, stall = c.stall, state = c.state, status_at = c.status_at,
+        crashes = coalesce(c.crashes, 0), stall = c.stall, state = c.state, status_at = c.status_at,
         phase = c.phase, replica = c.replica, due_at = c.due_at, exclusive_key = c.exclusive_key,
         hooked = c.hooked, shared = t.shared OR c.shared, concluded = c.concluded,
         status = coalesce(c.status::json, t.status),
@@ -108,7 +132,7 @@ function update(name: string, condition: string): string {
         control = coalesce(c.control::json, t.control)
       FROM changes c, ${fence('NO KEY UPDATE')}
       WHERE c.base > 0 AND t.ctid = locked.ctid AND ${condition}
-      RETURNING t.id, ${announcement('$1::text', 'c.quiet IS NULL')}
+      RETURNING t.id, ${announcement('$1::text', 'NOT c.quiet')}
     )`;
 }
 
@@ -138,31 +162,21 @@ const ANSWERED: CommitPart = {
 /** Entries for the journal of a task whose row stays as it is. See `placeJournal`. */
 const APPENDED: CommitPart = {
   concerns: onlyAppends,
-  values: (changes) => parametersOf(changes.map(({ row }) => row)),
   lands: 'appended',
   sql: `
     appended AS (
       INSERT INTO errand.task_journal (task_id, version, entries)
-      SELECT c.id, place, string_to_table::json
-      FROM ROWS FROM (
-        json_to_recordset($1) AS (id uuid, base int, place int), string_to_table($2, E'\\n')
-      ) c, ${fence('SHARE')}
+      SELECT c.id, place, entries::json FROM appends c, ${fence('SHARE')}
       RETURNING task_id AS id
     )`,
 };
 
 const LOGGED: CommitPart = {
-  concerns: ({ events }) => events.length > 0,
-  values: (changes) => parametersOf(changes.flatMap(({ logRows }) => logRows)),
+  concerns: hasEvents,
   sql: `
     logged AS (
       INSERT INTO errand.task_log (task_id, seq, size, has_messages, has_artifacts, events)
-      SELECT task_id, seq, size, has_messages, has_artifacts, string_to_table::json
-      FROM ROWS FROM (
-        json_to_recordset($1) AS (
-          task_id uuid, seq int, size int, has_messages bool, has_artifacts bool),
-        string_to_table($2, E'\\n')
-      ) segment
+      SELECT task_id, seq, size, has_messages, has_artifacts, events::json FROM segments
       WHERE ${hasLanded('task_id')}
     )`,
 };
@@ -179,6 +193,6 @@ const JOURNALLED: CommitPart = {
 
 /** The parts that decide which changes land, and then those that follow from it. */
 export const OWN_PARTS = {
-  deciding: [CHANGES, CREATED, CHANGED, ANSWERED, APPENDED],
-  following: [LOGGED, JOURNALLED],
+  deciding: [CHANGES, CREATED, CHANGED, ANSWERED, APPENDS, APPENDED],
+  following: [SEGMENTS, LOGGED, JOURNALLED],
 };

@@ -5,14 +5,10 @@ import type { TaskDraft } from '../model/task-draft.js';
 /** A segment is cut at this size, so that readers can page through a log and skip what they don't need. */
 const SEGMENT_SIZE = 64 * 1024;
 
-/**
- * A row's plain columns, and its JSON columns as one line with tabs between them. JSON text holds
- * neither a tab nor a line break, so nothing is escaped twice, and PostgreSQL never takes a
- * caller's JSON apart, which it would refuse to do where a string holds U+0000.
- */
+/** A row of one of the commit statement's inputs: its plain columns, and its JSON columns as text. */
 export interface Row {
-  readonly columns: object;
-  readonly documents: string;
+  readonly columns: Readonly<Record<string, unknown>>;
+  readonly documents: readonly string[];
 }
 
 /** A draft as the parameters of the commit statement. */
@@ -29,21 +25,21 @@ export function encodeChange(draft: TaskDraft, outside: boolean): EncodedChange 
   const place = placeJournal(draft, outside);
   const journal = draft.journal.length > 0 ? JSON.stringify(draft.journal) : '';
   if (onlyAppends(draft)) {
-    const row = { columns: { id: head.id, base: before.version, place }, documents: journal };
+    const row = { columns: { id: head.id, base: before.version, place }, documents: [journal] };
     return { draft, row, logRows: [], segments: [], size: journal.length };
   }
   const isNew = before.version === 0;
   const json = (column: 'status' | 'metadata' | 'control'): string =>
     isNew || head[column] !== before[column] ? JSON.stringify(head[column]) : '';
   const origin = isNew ? JSON.stringify(head.origin) : '';
-  const documents = `${json('status')}\t${json('metadata')}\t${json('control')}\t${origin}\t${journal}`;
+  const documents = [json('status'), json('metadata'), json('control'), origin, journal];
   const { logRows, segments } = encodeLog(draft);
   const size = segments.reduce((sum, segment) => sum + segment.size, journal.length);
   return { draft, row: { columns: columnsOf(draft, outside), documents }, logRows, segments, size };
 }
 
 /** The statement reads a member that is left out as NULL, FALSE or 0. */
-function columnsOf({ head, before, messageKey }: TaskDraft, outside: boolean): object {
+function columnsOf({ head, before, messageKey }: TaskDraft, outside: boolean): Row['columns'] {
   const made = before.version === 0 ? head : undefined;
   return {
     id: head.id,
@@ -100,7 +96,7 @@ function encodeLog({ head, events }: TaskDraft): Pick<EncodedChange, 'logRows' |
         has_messages: included.some(addsToHistory),
         has_artifacts: included.some((each) => 'artifact' in each),
       };
-      logRows.push({ columns, documents: `[${texts.join()}]` });
+      logRows.push({ columns, documents: [`[${texts.join()}]`] });
       texts = [];
       size = 0;
     }
@@ -110,12 +106,4 @@ function encodeLog({ head, events }: TaskDraft): Pick<EncodedChange, 'logRows' |
 
 function addsToHistory(event: LogEvent): boolean {
   return 'status' in event && Boolean(event.received ?? event.said);
-}
-
-/** Rows as two parameters: their plain columns, and their documents with a line for each. */
-export function parametersOf(rows: readonly Row[]): [columns: string, documents: string] {
-  return [
-    JSON.stringify(rows.map(({ columns }) => columns)),
-    rows.map(({ documents }) => documents).join('\n'),
-  ];
 }

@@ -11,7 +11,7 @@ import { onlyAppends } from '../model/journal-place.js';
 import { TaskDraft } from '../model/task-draft.js';
 import { HEAD_COLUMNS, type TaskHead } from '../model/task-head.js';
 import { Replicas } from '../replicas/replicas.js';
-import type { CommitPart } from './commit-parts.js';
+import type { CommitPart } from './commit-input.js';
 import { CommitStatement } from './commit-statement.js';
 import { encodeChange, type EncodedChange } from './encode-change.js';
 import { TaskFeed } from './task-feed.js';
