@@ -14,6 +14,13 @@ export type TaskRef = Pick<
   'id' | 'contextId' | 'owner' | 'agent' | 'skill' | 'skillVersion' | 'origin'
 >;
 
+/** A delivery outlives its call, and the head's own caller would keep the request and response alive. */
+export function toTaskRef(head: TaskHead): TaskRef {
+  const { id, contextId, owner, agent, skill, skillVersion } = head;
+  const origin = { ...head.origin, caller: { ...head.origin.caller } };
+  return { id, contextId, owner, agent, skill, skillVersion, origin };
+}
+
 /** A config that has a lease. */
 export interface LeasedConfig extends LiveConfig {
   lease: string;

@@ -5,7 +5,7 @@ import { Agents } from '../../skills/agents.js';
 import type { TaskDraft } from '../../tasks/model/task-draft.js';
 import { Replicas } from '../../tasks/replicas/replicas.js';
 import { CONFIG_COLUMNS, type LiveConfig, matching } from '../configs/push-config.entity.js';
-import type { Lease, LeasedConfig } from './lease.js';
+import { type Lease, type LeasedConfig, toTaskRef } from './lease.js';
 import { isStateChange } from './state-changes.js';
 
 /**
@@ -109,7 +109,7 @@ export class Outbox {
       const { head, events } = change.draft;
       change.leases.push({
         config: config as LeasedConfig,
-        task: head,
+        task: toTaskRef(head),
         taken: config.lease === lease,
         confirmedAt,
         fresh: { seq: head.seq, events, pendingSeqBefore: config.pendingSeqBefore },
