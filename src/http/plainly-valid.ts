@@ -30,6 +30,9 @@ function testOfMember([property, rules]: [string, Rule[]]): Test {
 
 function testsOfRule(rule: Rule): Test[] {
   const { propertyName: property, constraints } = rule;
+  if (rule.type === ValidationTypes.NESTED_VALIDATION) {
+    return [(dto): boolean => isInstance(dto[property]) && isPlainlyValid(dto[property])];
+  }
   if (rule.type !== ValidationTypes.CUSTOM_VALIDATION || rule.each || rule.validateIf) {
     return [(): boolean => false];
   }
@@ -40,4 +43,9 @@ function testsOfRule(rule: Rule): Test[] {
       const about = { targetName: object.constructor.name, object, property, value, constraints };
       return !constraint.async && constraint.instance.validate(value, about) === true;
     });
+}
+
+/** In a caller's plain JSON, `constructor` may be anything. */
+function isInstance(value: unknown): value is object {
+  return value instanceof Object && Object.getPrototypeOf(value) !== Object.prototype;
 }

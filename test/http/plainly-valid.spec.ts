@@ -30,7 +30,9 @@ class Conditional extends Base {
   @ValidateIf(({ kind }: Base) => kind === 1) @IsDefined() count: unknown;
 }
 
-const value = fc.constantFrom<unknown>(undefined, null, 'a', '', 0, 1, 1.5, ['a'], [1], new Base());
+const valid = Object.assign(new Base(), { kind: 'a' });
+const objects = [new Base(), valid, [valid], [new Base()], { constructor: 1 }];
+const value = fc.constantFrom<unknown>(undefined, null, 'a', '', 0, 1, 1.5, ['a'], [1], ...objects);
 const members = fc.record({ kind: value, count: value, list: value, inner: value });
 const passes = (dto: object) => validateSync(dto).length === 0;
 const runs = { seed: 7, numRuns: 2000 };
@@ -42,6 +44,10 @@ describe('isPlainlyValid', () => {
       expect(isPlainlyValid(dto)).toBe(passes(dto));
     });
     fc.assert(agrees, runs);
+  });
+
+  it('passes a valid nested instance', () => {
+    expect(isPlainlyValid(Object.assign(new Involved(), { kind: 1, inner: valid }))).toBe(true);
   });
 
   it.each([Involved, Conditional, Object])('passes nothing that it refuses, in %p', (Dto) => {
