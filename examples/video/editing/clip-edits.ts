@@ -7,7 +7,7 @@ import { recordingsIn } from '../timeline/timeline.js';
 import type { CommandOf, Range } from './commands.js';
 import { NotApplicable, type Bench, type Edit } from './edit.js';
 
-const LIMITS = { speed: { min: 0.25, max: 4 }, volume: { min: 0, max: 4 } };
+export const LIMITS = { speed: { min: 0.25, max: 4 }, volume: { min: 0, max: 4 } };
 
 /** The moment of the video that a command means by this number of seconds. */
 export function momentOf(seconds: number, { duration }: Playback): number {

@@ -1,109 +1,119 @@
-import type { Action } from '../../shared/reading/understand.js';
-import { Phrase } from '../../shared/reading/phrase.js';
-import type { Terms } from '../../shared/reading/terms.js';
-import type { Meaning } from './cutting.js';
+import type { Phrase } from '../../shared/reading/phrase.js';
+import { LIMITS } from '../editing/clip-edits.js';
+import { takeRemoval } from './cutting.js';
 import { takeRanges } from './things.js';
-import { REMOVE, SOUND } from './vocabulary.js';
+import { SOUND, type Meaning, type Rule } from './vocabulary.js';
 
-interface Setting {
-  readonly command: 'change_speed' | 'change_volume';
-  /** What "faster" and "louder" mean when no amount is given. */
-  readonly step: number;
-  readonly noun: Terms;
-  /** Words that name both the setting and the way. */
-  readonly ways: Record<'up' | 'down', Terms>;
-  readonly example: string;
-}
-
-const WAYS = {
-  up: 'up|increase|raise|boost|higher|amplify',
-  down: 'down|decrease|reduce|lower|drop',
-};
-
-const SPEED: Setting = {
+const SPEED = {
   command: 'change_speed',
+  /** What "faster" means when no amount is given. */
   step: 1.25,
-  noun: 'playback? speed|sped|pace|tempo|speed-up|double-speed, playback rate?, timelapse|time-lapse, slow motion, slow-mo|slo-mo',
-  ways: {
-    up: 'faster|quicker|accelerate|fast-forward, as fast, fast forward, too slow|slowly',
-    down: 'as? slow|slower, too fast|quickly',
-  },
+  noun: `playback? speed|sped|pace|pacing|tempo|speed-up|speedup, playback rate?, multiplier,
+    timelapse|time-lapse, slow motion|mo, slow-mo|slo-mo|slowmo|slow-motion`,
+  /** Words that name both the setting and the way. */
+  up: `faster|quicker|quicken|accelerate|fast-forward, as fast|quick, fast forward,
+    too slow|slowly`,
+  down: 'as? slow|slower, too fast|quick|quickly',
+  /** Wordings that leave the setting unnamed, and can mean no other. */
+  implied: 'at #Factor, double-speed|half-speed',
+  limits: LIMITS.speed,
+  within: 'a speed from 0.25× to 4×',
   example: 'the speed, as in "Speed it up 1.5x"',
-};
-const VOLUME: Setting = {
+} as const;
+const VOLUME = {
   command: 'change_volume',
   step: 1.5,
   noun: SOUND,
-  ways: {
-    up: 'louder, as loud, too quiet|soft|low, not loud enough',
-    down: 'quieter|softer|soften|quieten|attenuate, too|less loud',
-  },
+  up: 'louder, more volume, as loud, too quiet|soft|low, not loud enough',
+  down: 'quieter|softer|soften|quieten|attenuate, as quiet, too|less loud',
+  implied: 'turn|boost|crank|amplify|#Decibels',
+  limits: LIMITS.volume,
+  within: 'a volume of up to 400%',
   example: 'the volume, as in "Set the volume to 80%"',
-};
+} as const;
+type Setting = typeof SPEED | typeof VOLUME;
 
-/** The factor in an amount, where `sign` says whether the wording goes up, down or neither way. */
-function factorOf(amount: Phrase, sign: number, relative: boolean): number {
-  const size = amount.slice().value('#Factor|#Share|#Decibels|#Number') ?? 1;
-  if (amount.has('#Decibels')) return relative ? 10 ** ((sign * size) / 20) : NaN;
-  if (!relative || sign === 0) return amount.has('by') ? NaN : size;
-  if (amount.has('#Share')) return 1 + sign * size;
+const UP = 'up|increase|raise|boost|higher|amplify';
+const DOWN = 'down|decrease|reduce|lower|drop';
+const NORMAL = 'normal|original|regular|default';
+const UNCLEAR = { factor: NaN, relative: false };
+
+/** Whether the wording goes up (1), down (-1) or neither way (0). */
+function takeWay(clause: Phrase, { up, down }: Setting): number {
+  const named = clause.has('slow motion|mo') ? undefined : clause.choose({ up, down });
+  const adds = clause.has('#Decibels') && clause.lead('add');
+  if (adds && !named) return 1;
+  const way = named ?? clause.choose({ up: UP, down: DOWN });
+  if (!way) return 0;
+  clause.drop(way === 'up' ? UP : DOWN);
+  return way === 'up' ? 1 : -1;
+}
+
+/** The factor of a change by this amount, or NaN if the amount contradicts the way. */
+function factorBy(amount: Phrase, size: number, way: number): number {
+  if (amount.has('#Decibels')) return 10 ** ((way * size) / 20);
+  if (amount.has('#Share')) return 1 + way * size;
+  // "By a quarter" could be to three quarters or to one.
+  if (amount.has('by') && size < 1 && size !== 0.5) return NaN;
   // "Slow down 2x" and "slow down 0.5x" ask for the same.
-  return sign < 0 ? Math.min(size, 1 / size) : size >= 1 ? size : NaN;
+  if (way < 0) return Math.min(size, 1 / size);
+  return size >= 1 ? size : NaN;
 }
 
-function adjust(setting: Setting, clause: Phrase): Meaning | undefined {
-  const { command, step, noun, ways, example } = setting;
-  const ranges = takeRanges(clause);
-  const isVolume = command === 'change_volume';
-  const implied = isVolume && clause.starts('turn|boost|crank|amplify');
-  const plays = clause.has('play|run') && clause.has('at #Factor');
+function takeChange(clause: Phrase, setting: Setting): { factor: number; relative: boolean } {
   const halves = clause.has('half as');
-  const named = clause.has('slow motion') ? undefined : clause.choose(ways);
-  if (!clause.take(noun) && !named && !implied && (isVolume || !plays)) return undefined;
-  const way = named ?? clause.choose(WAYS);
-  if (way) clause.drop(WAYS[way]);
-  const sign = way === undefined ? 0 : way === 'up' && !halves ? 1 : -1;
+  const cuts = clause.lead('cut') !== undefined;
+  const scales = cuts || clause.starts('double|halve|triple|quadruple');
+  const way = takeWay(clause, setting) || (cuts && clause.has('by') ? -1 : 0);
   // A whole number could be a share of the volume or a factor.
-  const bare = !isVolume || /\d\.\d|zero|\b0$/.test(clause.text) ? ', to #Number' : '';
-  const scales =
-    clause.starts('double|halve|triple|quadruple') ||
-    (!!clause.lead('cut') && clause.has('#Factor'));
-  const resets = clause.lead('reset|restore') && new Phrase('normal');
+  const isBare = setting === SPEED || /\d\.\d|zero|\b0$/.test(clause.text);
   const amount =
-    clause.take(`to|at|by? #Factor|#Share|#Decibels|normal|original|regular speed?${bare}`) ??
-    resets;
-  clause.drop(`${noun}, crank|pump|bump|pick|knock|take|tone|return, the rest`);
+    clause.take(`to|at|by? #Factor|#Share|#Decibels|${NORMAL}`) ??
+    (isBare ? clause.take('to|at|speed|rate|of #Number') : undefined);
+  const resets = clause.lead('reset|restore');
+  if (!amount && resets) return { factor: 1, relative: false };
+  if (!amount) return { factor: way === 0 ? NaN : setting.step ** way, relative: true };
 
-  const relative = scales || (sign !== 0 && !amount?.has('to|at|normal|original|regular'));
-  const factor = amount ? factorOf(amount, sign, relative) : sign ? step ** sign : NaN;
-  if (Number.isNaN(factor) || (!isVolume && amount?.has('#Decibels'))) {
-    clause.drop('to|by #Number');
-    return { missing: example };
-  }
-  return { command, factor, relative, ranges };
+  const size = amount.slice().value('#Factor|#Share|#Decibels|#Number') ?? 1;
+  const isTarget = amount.has(`to|at|${NORMAL}`);
+  const isDecibels = amount.has('#Decibels');
+  if (isDecibels && (isTarget || way === 0 || setting === SPEED)) return UNCLEAR;
+  if (isTarget) return { factor: size, relative: false };
+  if (way !== 0) return { factor: factorBy(amount, size, halves ? -1 : way), relative: true };
+  const isUnclear = amount.has('by') || (scales && !amount.has('#Factor'));
+  return isUnclear ? UNCLEAR : { factor: size, relative: scales };
 }
 
-const mute: Action<Meaning> = (clause) => {
+function adjust(clause: Phrase, setting: Setting): Meaning | undefined {
+  const { command, noun, up, down, implied, limits } = setting;
   const ranges = takeRanges(clause);
-  const unmutes = clause.take(
-    'unmute, the? audio|sound back? on, turn|bring on|back the? audio|sound',
-  );
-  const mutes =
-    clause.lead('silence') ?? clause.take('mute|muted, make it? silent, silent version');
-  const sound = clause.take('audio|sound track?');
-  const removes = sound && clause.take(`[${REMOVE}] out?, no|without|off, take out`);
-  return (
-    !unmutes !== !(mutes ?? removes) && {
-      command: 'change_volume',
-      factor: unmutes ? 1 : 0,
-      relative: false,
-      ranges,
-    }
-  );
+  if (!clause.has(`${noun}, ${up}, ${down}, ${implied}`)) return undefined;
+  const change = takeChange(clause, setting);
+  clause.drop(`${noun}, crank|pump|bump|pick|knock|take|tone|return|dial|push|keep|again,
+    the rest, the? ${NORMAL} speed|volume`);
+  // It would be refused later, when the rest of the brief has been applied and charged.
+  if (change.factor < limits.min || change.factor > limits.max) return { missing: setting.within };
+  if (!Number.isNaN(change.factor)) return { command, ...change, ranges };
+  clause.drop('to|by #Number');
+  return { missing: setting.example };
+}
+
+const mute: Rule = (clause) => {
+  if (clause.has('a little|bit|touch, slightly')) return undefined;
+  const ranges = takeRanges(clause);
+  const volume = { command: 'change_volume', relative: false, ranges } as const;
+  if (clause.take('unmute, audio|sound back? on, turn|bring on|back the? audio|sound')) {
+    clause.take('audio|sound');
+    return { ...volume, factor: 1 };
+  }
+  const mutes = clause.lead('silence') ?? clause.take('mute|muted|silent|silenced');
+  const sound = clause.take('audio|sound track?, soundtrack');
+  const removes = sound && (clause.take('no|without') ?? takeRemoval(clause));
+  return (mutes ?? removes) && { ...volume, factor: 0 };
 };
 
-export const PACE: Action<Meaning>[] = [
+export const PACE: Rule[] = [
   mute,
-  (clause) => adjust(VOLUME, clause),
-  (clause) => adjust(SPEED, clause),
+  (clause) => adjust(clause, VOLUME),
+  (clause) => adjust(clause, SPEED),
 ];

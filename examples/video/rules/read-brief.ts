@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { clausesOf, plainly } from '../../shared/reading/clauses.js';
-import { isRemark } from '../../shared/reading/understand.js';
-import type { Phrase } from '../../shared/reading/phrase.js';
+import { clausesOf } from '../../shared/reading/clauses.js';
 import type { Command } from '../editing/commands.js';
-import { opens, requestIn, type Request } from './requests.js';
+import { ONCE_DONE, piecesOf, type Piece } from './pieces.js';
+import { isBackground } from './remarks.js';
+import { inContext, type Request } from './requests.js';
 import { THINGS } from './things.js';
 
 /** What the agent lists when it does not understand. The tests read each example. */
@@ -18,14 +18,21 @@ export const ABILITIES = [
   'take edits back: "Undo that", "Remove the captions", "Remove the titles" or "Start over"',
 ];
 
+/** Far more than a brief of 50 commands has. It bounds the time that reading takes. */
+const MOST_CLAUSES = 200;
+const MAX_LOST = 10;
+/** In "+6 dB", the sign would be taken for a part of the word. */
+const SIGN = /(?<=^|\s)[+-](?=\d[\d.]{0,5} ?db\b)/gi;
 /** Twice in a row, as in "no more pauses, cut them all", these are one request. */
 const SAID_TWICE = ['cut_silences', 'reframe', 'remove'];
-const MAX_LOST = 10;
-const IN_TURN = 'next|finally|afterwards, after that';
 const UNDO_FIRST = '"Undo that" first, if it is to replace the last edit';
 /** Clauses that ask for no edit: "leave the sound as it is", "edit it as follows". */
-const NO_EDIT = `do not change|touch the audio|sound|volume|speed, leave [the audio|sound|volume|speed|rest, everything else] [alone|unchanged|untouched, as it? be],
-  edit [it|this, the|my video|project] [as follows, like this], go through the whole? video, tidy|clean|tighten it|this up`;
+const NO_EDIT = `do not change|touch [the audio|sound|volume|speed, anything else], nothing fancy,
+  leave|keep [the audio|sound|volume|speed|rest, everything else]
+  [alone|unchanged|untouched, the same, as it? be], keep the rest, keep the same? wording|words|text,
+  edit [it|this, the|my video|project] [as follows, like this], go through the whole? video,
+  tidy|clean|tighten it|this up, a? few|couple of? things|edits|changes,
+  apply|make|do|perform [the following, these] edits|changes|steps? [in order]?`;
 const AGAIN = `do|apply|make? the same thing|edit? again|here?, do? that|it again, repeat that,
   do|apply? the same thing|edit? as|to|for|on|with before|this one|project|video?`;
 
@@ -49,69 +56,71 @@ function replaces(command: Command): boolean {
 }
 
 /** Adds a command to its batch, or to an earlier command there if that is what it speaks of. */
-function add(batch: Command[], command: Command, words: Phrase, before?: Phrase): void {
+function add(batch: Command[], command: Command, { plain, isApart }: Piece): void {
   const last = batch.at(-1);
-  const kept = batch.find((each) => 'mode' in each && each.mode === 'keep');
-  const complains = !('text' in command) && before?.has('too');
-  const styles =
-    'restyle' in command && command.restyle && last && !('style' in last && last.style);
-  if (kept && 'mode' in kept && 'mode' in command && words.has('keep')) {
+  const kept = batch.find((each) => each.command === 'trim' && each.mode === 'keep');
+  const keepsToo = plain.has('keep') && !(isApart && plain.has('only'));
+  if (kept && 'mode' in kept && 'mode' in command && command.mode === 'keep' && keepsToo) {
     // "Keep this and keep that" keeps both. Apart, each would cut what the other keeps.
     kept.ranges.push(...command.ranges);
-  } else if (last?.command === command.command && (complains || styles)) {
-    // After "it is too slow" or "add captions", the next request may say how.
-    const given = Object.entries(command).filter(
-      ([key, value]) => value !== undefined && key !== 'restyle',
-    );
-    Object.assign(last, Object.fromEntries(given));
+  } else if (last?.command === 'add_captions' && command.command === 'add_captions') {
+    // After "add captions", the next request may say how.
+    if (!command.restyle || last.style || last.size) batch.push(command);
+    else Object.assign(last, { style: command.style, size: command.size });
   } else if (!SAID_TWICE.includes(command.command) || !isDeepStrictEqual(last, command)) {
     batch.push(command);
   }
 }
 
+/** Whether words that ask for no edit still withdraw or limit the command before them. */
+function takesBack({ words }: Piece, last: Command): boolean {
+  if (last.command === 'change_speed' && words.is(NO_EDIT)) return words.has('audio|sound');
+  return words.is('no|nope|wait|sorry|oops') || words.starts('actually, never mind');
+}
+
+function record(reading: Reading, request: Request, before?: Request): void {
+  const { words, plain, meaning } = request;
+  const { batches, lost, missing } = reading;
+  const isInstead = plain.starts('instead') || plain.slice(-1).is('instead');
+  if (!meaning) lost.push(words.text);
+  else if (!meaning.command) missing.push(`For "${words.text}", say ${meaning.missing}.`);
+  else if (meaning.command === 'undo') batches.push([meaning], []);
+  else if (isInstead && !replaces(meaning) && before?.meaning?.command !== 'undo') {
+    missing.push(`For "${words.text}", say ${UNDO_FIRST}.`);
+  } else add(batches.at(-1)!, meaning, request);
+}
+
 /** Reads a brief from left to right. `earlier` is the brief that "do the same" refers to. */
 export function readBrief(brief: string, earlier?: string): Reading {
-  const { batches, lost, missing, remarks }: Reading = {
-    batches: [[]],
-    lost: [],
-    missing: [],
-    remarks: [],
-  };
+  const signed = brief.replace(SIGN, (sign) => (sign === '+' ? 'up ' : 'down '));
+  const clauses = clausesOf(signed, THINGS, () => true);
+  const unread = clauses.splice(MOST_CLAUSES).map(({ words }) => words.text);
+  const reading: Reading = { batches: [[]], lost: [], missing: [], remarks: [] };
+  const { batches, lost, missing, remarks } = reading;
+  const pieces = piecesOf(clauses);
   let before: Request | undefined;
-  const clauses = clausesOf(brief, THINGS, opens);
-  for (const [index, clause] of clauses.entries()) {
-    if (lost.length === MAX_LOST) break;
-    if (clause.joint.has('then') || clause.words.starts(IN_TURN)) batches.push([]);
-    const words = plainly(clause.words);
-    if ((words.starts('just|first #Verb') && !words.starts('just give me')) || words.is('first'))
-      words.lead('just|first');
-    if (words.isRead || words.is(NO_EDIT)) continue;
-    if (earlier !== undefined && words.is(AGAIN)) {
+  for (const [index, piece] of pieces.entries()) {
+    const isInTurn = piece.words.starts('next|finally|afterwards, after that');
+    if (isInTurn || piece.joint.has('then') || before?.words.starts(ONCE_DONE)) batches.push([]);
+    if (before?.meaning?.command && takesBack(piece, before.meaning)) lost.push(piece.words.text);
+    if (piece.plain.isRead || piece.plain.is(NO_EDIT)) continue;
+    if (earlier !== undefined && piece.plain.is(AGAIN)) {
       const repeated = readBrief(earlier);
       batches.push(...repeated.batches);
       lost.push(...repeated.lost);
       missing.push(...repeated.missing);
       continue;
     }
-    const instead = words.trail('instead') ?? words.lead('instead');
-    const request = requestIn(words, clause, before);
-    const { meaning } = request;
-    const lacks = (what: string): number =>
-      missing.push(`For "${clause.words.text}", say ${what}.`);
-    // After "so" or "because", even a wish is only a reason.
-    const isPurpose =
-      clause.joint.has('so|because') &&
-      words.starts('that? i|we|it|they|people|viewers|nothing|the') &&
-      !words.has('you|should|must');
-    if (!meaning)
-      (isPurpose || isRemark(words, clauses[index + 1]?.joint.has('so')) ? remarks : lost).push(
-        clause.words.text,
-      );
-    else if ('missing' in meaning) lacks(meaning.missing);
-    else if (meaning.command === 'undo') batches.push([meaning], []);
-    else if (instead && !replaces(meaning) && !before?.words.has('undo|revert')) lacks(UNDO_FIRST);
-    else add(batches.at(-1)!, meaning, words, before?.words);
+    const request = inContext(piece, before);
+    const following = pieces.slice(index + 1).find(({ plain }) => !plain.isRead);
+    const next = following && inContext(following, request);
+    if (isBackground(request, before, next)) remarks.push(piece.words.text);
+    else record(reading, request, before);
     before = request;
   }
-  return { batches: batches.filter((batch) => batch.length > 0), lost, missing, remarks };
+  return {
+    ...reading,
+    batches: batches.filter((batch) => batch.length > 0),
+    lost: [...lost, ...unread].slice(0, MAX_LOST),
+  };
 }

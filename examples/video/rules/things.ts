@@ -2,6 +2,7 @@ import type { Thing } from '../../shared/reading/clauses.js';
 import { Phrase } from '../../shared/reading/phrase.js';
 import type { Range } from '../editing/commands.js';
 import { secondsOf } from '../timeline/timecode.js';
+import { PART } from './vocabulary.js';
 
 const UNITS = {
   0.001: 'millisecond|ms',
@@ -9,82 +10,110 @@ const UNITS = {
   60: 'minute|min|mins|m',
   3600: 'hour|h',
 };
-const UNIT = Object.values(UNITS).join('|');
-const START = 'start|beginning|front|top';
 const FACTORS = {
-  0.25: 'a? quarter',
-  0.5: 'in? half, halve',
-  2: 'double|twice',
+  0.75: 'three-quarter|three-quarters, three quarter',
+  0.25: 'a? quarter, quarter-speed',
+  0.5: 'in? half, halve|half-speed',
+  2: 'double|twice|double-speed',
   3: 'triple',
   4: 'quadruple',
 };
+const UNIT = Object.values(UNITS).join('|');
+const START = 'the? very? start|beginning|front|top';
+const END = 'the? very? end|back|tail';
+const FIRST = 'the? very? first|opening|initial|leading';
+const LAST = 'the? very? last|final|closing|trailing';
+const OFF = 'off|from|at|of of?';
+const AMOUNT = '#Time|#Number';
+const TO = '[to|until|till|through|thru|-, up|through to|until]';
+const STRETCH = `the? [${PART}|footage|everything|anything]? #Range`;
 
-const time = (words: Phrase): number => words.value('#Time') ?? Number(words.choose(UNITS));
+const BOTH_ENDS = `${FIRST} ${AMOUNT}? and ${LAST} #Time, ${FIRST} #Time and ${LAST} #Number,
+  #Time ${OFF} both|each|either end, #Time ${OFF} both? ${START} and [#Number ${OFF}]? ${END}`;
+const OPENING = `${FIRST} #Time|${UNIT}, #Time ${OFF} ${START}, ${START} by #Time,
+  from? ${START} ${TO} #Time`;
+const CLOSING = `${LAST} #Time|${UNIT}, #Time ${OFF} ${END}, ${END} by #Time`;
+const SPAN = `between ${AMOUNT} and #Time, from? ${AMOUNT} ${TO} [#Time, ${END}],
+  from? seconds|minutes #Number ${TO} #Number,
+  ${PART} that|with? start time|at? #Time and end time|at? #Time`;
 
-/** In "from 5 to 10 seconds", the 5 shares the unit of the 10. */
-function unitOf(words: Phrase): number {
-  return Number(new Phrase(words.slice(-1).text).choose(UNITS) ?? 1);
+/** The times among the words, in seconds. In "from 5 to 10 minutes", the 5 shares the unit. */
+function times(words: Phrase): number[] {
+  const unit = Number(new Phrase(words.text).choose(UNITS) ?? 1);
+  const found = words.words.flatMap(({ names, value }) => {
+    if (typeof value !== 'number') return [];
+    return names.includes('#Time') ? value : value * unit;
+  });
+  return found.length > 0 ? found : [unit];
 }
 
-function span(words: Phrase): Range[] {
-  const start = words.take(START) ? undefined : (words.value('#Number') ?? NaN) * unitOf(words);
-  return [{ start: Number.isNaN(start) ? time(words) : start, end: words.value('#Time') }];
-}
+const time = (words: Phrase): number => times(words)[0]!;
+const number = (words: Phrase): number => words.value('#Number')!;
+const ranges = (words: Phrase): Range[] => words.values<Range[]>('#Range').flat();
 
 function minutesAndSeconds(words: Phrase): number | undefined {
+  const [minutes = 0, seconds = 0] = times(words);
   const isSo = /^\S+ ?m(?!s|illi).*\d ?s\w*$|minutes? .* seconds?$/i.test(words.text);
-  const [minutes, seconds] = [time(words), time(words)];
   return isSo && seconds < 60 ? minutes + seconds : undefined;
 }
 
-function ranges(words: Phrase): Range[] {
-  return words.words.flatMap(({ value }) => (value as Range[] | undefined) ?? []);
+function span(words: Phrase): Range[] | undefined {
+  const [start = 0, end] = times(words);
+  // "From 5 minutes to 3 minutes" speaks of lengths.
+  return end !== undefined && end <= start ? undefined : [{ start, end }];
+}
+
+function bothEnds(words: Phrase): Range[] {
+  return [{ end: time(words) }, { start: -times(words).at(-1)! }];
+}
+
+function lengthFrom(words: Phrase): Range[] {
+  const [length = 0, start = 0] = times(words);
+  return [{ start, end: start + length }];
+}
+
+/** In "cut this, and from 0:10 to 0:20, mute it", the span could belong to either request. */
+function isBetweenRequests({ text }: Phrase): true | undefined {
+  return /^and (?:from|between) /.test(text) || undefined;
 }
 
 /** The times, stretches and amounts in a brief. Later things are made of earlier ones. */
-// prettier-ignore
 export const THINGS: Thing[] = [
   ['Time', '#Clock', ({ text }) => secondsOf(text)],
-  ['Time', `half a|an? ${UNIT}`, (words) => time(words) / 2],
+  ['Time', `a? half a|an? ${UNIT}`, (words) => time(words) / 2],
   ['Time', `a|an? ${UNIT} and a half`, (words) => time(words) * 1.5],
-  ['Time', `#Number -? ${UNIT}, a|an ${UNIT}`, (words) => (words.value('#Number') ?? 1) * time(words)],
-  ['Span', 'seconds|minutes #Number to|- #Number', (words) => [Number(words.choose(UNITS))].map((unit) => ({ start: words.value('#Number')! * unit, end: words.value('#Number')! * unit }))],
-  ['Time', 'minute|second #Number', (words) => words.value('#Number')! * time(words)],
+  ['Time', `#Number -? ${UNIT}, a|an ${UNIT}`, time],
   ['Time', '#Time and? #Time', minutesAndSeconds],
-  ['Time', 'the? #Time mark|point', time],
-  ['Range', `the? first and the? last #Time, #Time off|from|at both|each|either end, #Time off|from [both]? the ${START} and the? end`,
-    (words) => [time(words)].flatMap((length) => [{ end: length }, { start: -length }])],
-  ['Range', 'the? first #Number and the? last #Time', (words) => [{ end: words.value('#Number')! * unitOf(words) }, { start: -time(words) }]],
-  ['Range', `#Time off|from the ${START} and #Number off|from the end`, (words) => [{ end: words.slice().value('#Time') }, { start: -words.value('#Number')! * unitOf(words.slice(0, 1)) }]],
-  ['Range', `the? first|opening|initial #Time|${UNIT}, #Time off|from|at|of of? the? ${START}, the ${START} by #Time`,
-    (words) => [{ end: time(words) }]],
-  ['Range', `the? last|final|closing #Time|${UNIT}, #Time off|from|at|of of? the? end, the end by #Time`,
-    (words) => [{ start: -time(words) }]],
-  ['Span', `between #Time|#Number and #Time, from? #Time|#Number [to|until|till|through|thru|-, up to] the? very? #Time|end,
-    from? the? very? ${START} to|until|till #Time`, span],
-  // In "cut this, and from 0:10 to 0:20, mute it", the span could belong to either request.
-  ['Unclear', 'and #Span #Comma mute|speed|slow|make|set|turn|play|lower|raise', () => true],
-  ['Range', '#Span', ranges],
-  ['Range', 'the? #Time starting at|from #Time', (words) => [[time(words), time(words)]].map(([length, start]) => ({ start, end: start! + length! }))],
-  ['Range', 'before|until #Time, up to|until #Time', (words) => [{ end: time(words) }]],
-  ['Range', 'after|past|beyond #Time, from #Time on|onward|onwards', (words) => [{ start: time(words) }]],
-  // Ten at a time, so that a list of hundreds still makes a short clause.
-  ['Range', `#Range${' #Comma|and #Range'.repeat(9)}`, ranges],
-  ['Ratio', '#Number x|by #Number', (words) => `${words.value('#Number')}:${words.value('#Number')}`],
-  ['Factor', '#Number x|times, x #Number, a? factor of? #Number', (words) => words.value('#Number')],
+  ['Count', '#Number clips|videos|recordings', number],
+  ['Range', BOTH_ENDS, bothEnds],
+  ['Range', OPENING, (words) => [{ end: time(words) }]],
+  ['Range', CLOSING, (words) => [{ start: -time(words) }]],
+  ['Time', 'the? #Time mark|point, timestamp|timecode #Time', time],
+  ['Range', SPAN, span],
+  ['Time', 'minute|second #Number', time],
+  ['Range', '#Time to|- #Time', span],
+  ['Range', 'the? #Time [starting|beginning at|from, after] #Time', lengthFrom],
+  ['Range', '[before|until, up to|until] #Time', (words) => [{ end: time(words) }]],
+  ['Range', 'after|past|beyond #Time', (words) => [{ start: time(words) }]],
+  ['Range', 'from? #Time onward|onwards, from #Time on', (words) => [{ start: time(words) }]],
+  ['Unclear', 'and #Range #Comma mute|speed|slow|make|set|turn|play|lower', isBetweenRequests],
+  ['Range', `the intro|outro #Comma|(|: [it|that|which be]? #Range )?`, ranges],
+  ['Range', `${STRETCH} [[#Comma and?, and] also? ${STRETCH}]*`, ranges],
+  [
+    'Others',
+    'all|everything [but|except for?, apart from, other than, outside of?] #Range',
+    ranges,
+  ],
+  ['Ratio', '#Number x|by #Number', (words) => words.values('#Number').join(':')],
+  ['Factor', '#Number x|times, x #Number, a? factor of? #Number', number],
   ['Factor', Object.values(FACTORS).join(), (words) => Number(words.choose(FACTORS))],
-  ['Share', '#Number %|percent', (words) => words.value('#Number')! / 100],
-  ['Decibels', '#Number db|decibel|decibels', (words) => words.value('#Number')],
+  ['Share', '#Number %|percent, #Number per cent', (words) => number(words) / 100],
+  ['Decibels', '#Number db|decibel|decibels', number],
+  // These join two requests, as a comma does.
+  ['Comma', 'as well as, along with, n, followed by', () => true],
 ];
 
 /** Takes one range or a list of them, such as "the first 5 seconds and the part after 0:30". */
 export function takeRanges(clause: Phrase): Range[] | undefined {
-  const one =
-    'the? [part|section|bit|segment|stretch|range|portion|chunk|footage|everything|anything]? #Range';
-  const at = clause.indexOf(`for|during|in|of|from|on|over? ${one}`);
-  const found: Range[] = [];
-  let next = clause.take(`for|during|in|of|from|on|over? ${one}`, at);
-  for (; next; next = clause.take(`#Comma and? ${one}, and ${one}`, at))
-    found.push(...ranges(next));
-  return found.length > 0 ? found : undefined;
+  return clause.value<Range[]>('for|during|in|of|from|on|over? #Range');
 }

@@ -1,31 +1,47 @@
 import { WISH } from '../../shared/reading/courtesies.js';
+import type { Action } from '../../shared/reading/understand.js';
+import type { Command } from '../editing/commands.js';
+
+/** A command, or the one thing that must be added to make it one. */
+export type Meaning = Command | { readonly command?: undefined; readonly missing: string };
+export type Rule = Action<Meaning>;
 
 /** Verbs that say no more than that something is wanted. */
-export const MAKE = `make|set|change|switch|turn|put|get|have|give|try|go|bring|do|use|apply|adjust me|us?,
-  ${WISH}, can|could we|i? have|get|try?, should|must, need|have to?, ask for, the|my user|client|boss [would like]?`;
-export const ADD = `add|put|insert|show|display|overlay|include|generate|create|burn|burnt|apply|enable in|on?,
-  write|load|flash|attach|auto-generate|throw|stick|slap in|on?`;
-export const REMOVE = `cut|trim|chop|rm|strip|remove|delete|erase|eliminate|drop|lose|skip|kill|ditch|scrap|clear,
-  axe|discard|snip|shave|lop|slice|omit|exclude|removal|cutting|trimming|gone|hide, get rid of?, crop out, no more,
-  throw|edit away|out, i|we do not want|need, i|we no longer want|need, [can|should|must, need|have to] go`;
+export const MAKE = `make|set|change|switch|turn|put|get|have|give|try|go|bring|do|use|apply me|us?,
+  adjust, ${WISH}, can|could we|i? have|get|try?, should|must, need|have to?, i|we will need,
+  ask for, the|my|our user|client|boss [would like, have request]?`;
+export const ADD = `add|put|insert|show|display|overlay|include|generate|create|apply|enable in|on?,
+  burn|burnt|bake|hardcode|write|load|flash|attach|place|pop|auto-generate|throw|stick|slap in|on?`;
+export const REMOVE = `cut|trim|chop|rm|strip|remove|delete|erase|eliminate|drop|lose|skip|kill,
+  ditch|scrap|clear|axe|discard|snip|shave|lop|slice|omit|exclude|removal|cutting|trimming|gone,
+  excise|truncate|hide|disable|nuke|bin|del|wipe|dump, get rid of?, crop|come out, no more, throw|edit away|out,
+  i|we [do not, no longer] want|need, [can|should|must, need|have to] go`;
 
-export const VIDEO = 'video|clip|footage|recording|project|thing|output|timeline';
-export const SOUND = 'audio|sound|volume|loudness|gain level|volume|track?';
-export const CAPTIONS = 'caption|subtitle|sub|captioning|captioned|subtitled|auto-caption';
+export const VIDEO = 'video|vid|clip|footage|recording|project|thing|output|timeline';
+export const SOUND = 'audio|sound|volume|vol|loudness|gain level|volume|track?';
+export const CAPTIONS = 'caption|subtitle|sub|captioning|captioned|subtitled|auto-caption|cc';
 export const UPRIGHT = 'tiktok|reel|reels|shorts|story|stories';
+export const PART = 'part|bit|section|segment|stretch|range|portion|chunk|moment|passage|interval';
 
-const PIECES = 'part|bit|section|segment|moment|stretch|pause|gap|spot|period|passage';
-export const SILENCES = `[${PIECES} of]? silence, pauses|gaps|lulls, any|every|each pause|gap, dead air|space|time|spots,
-  silent|quiet|empty ${PIECES}, ${PIECES} [with no, without any?] speech|talking|sound|audio,
-  [${PIECES} where|when, anywhere|wherever] [nobody, no one, i|we|it|there] be|do? not? talk|speak|silent|quiet`;
+export const SILENCES = `[${PART} of]? silence, pauses|gaps|lulls, any|every|each pause|gap,
+  dead air|space|time|spots, silent|quiet|empty ${PART}|pause|gap|spot|space|patch,
+  ${PART}|gap [with no, without any?] speech|talking|sound|audio, anything silent,
+  [${PART}|gap|pause where|when, anywhere|wherever] [nobody, no one, i|we|it|there]
+  be|do|go? [not? talk|speak|silent|quiet|silence, no sound|speech|talking|audio]`;
 
-const GENRE =
-  'interview|talk|podcast|tutorial|demo|lecture|webinar|vlog|episode|presentation|speech|one';
+const GENRE = `interview|talk|podcast|tutorial|demo|lecture|webinar|vlog|episode|presentation,
+  speech|one|lesson|screencast|meeting|sermon|service|stream|walkthrough`;
+const OUTLET = `${UPRIGHT}|instagram|insta|ig|youtube|linkedin|facebook|twitter|social|mobile|phone,
+  website|tv|teaser|short|clip|accessibility|him|her|media|feed|post|channel|ad|grid|viewers,
+  reasons|purposes|learners|students|audience|client|class|kids|team`;
+
 /** Words that change nothing in any request, such as where the video will be shown. */
-export const LIGHT = `${MAKE}, whole|entire|full? ${VIDEO}, [this, of|from|in|to my|our|the] [${GENRE}]* ${GENRE},
-  the|a|an|it|its|this|that|them|my|our|all|every|some|any|both|be|been|everything|things|existing|current|there|here,
-  of|from|in|to|on|onto|into|for|at|as|with|by|across|throughout|#Comma|:|(|)|deliver|export|target|through|version|ones|appear|play|run,
-  completely|entirely|altogether|overall|slightly|somewhat|really|much|way|just|also|back|please|anymore,
-  a little? bit|little|touch|tad|notch, at|after all, any more, for #Adjective|dramatic|comic effect,
-  for|on a|the|my|our? [${UPRIGHT}|instagram|youtube|linkedin|facebook|twitter|social|mobile|phone|website|tv,
-  teaser|short|clip|accessibility|him|her]* media|feed|post|channel|ad?`;
+export const LIGHT = `${MAKE}, whole|entire|full? ${VIDEO}, [this, of|from|in|to my|our|the?]
+  [${GENRE}] [${GENRE}]*, for|on|as a|the|my|our? [${OUTLET}] [${OUTLET}]*,
+  the|a|an|it|its|this|that|them|my|our|all|every|some|any|both|be|been|everything|things,
+  existing|current|here|deliver|export|render|target|version|ones|appear|play|run, on|in there,
+  there be,
+  of|from|in|to|on|onto|into|for|at|as|with|by|across|throughout|through|#Comma|:|(|)|-|=,
+  completely|entirely|altogether|overall|slightly|somewhat|really|much|way|just|also|back,
+  please|anymore|standard|about|maybe|quickly|even, a little? bit|little|touch|tad|notch|smidge,
+  at|after all, any more, for #Adjective|dramatic|comic effect`;
