@@ -1,6 +1,5 @@
 import {
   type Admission,
-  Database,
   invalidParams,
   type Outcome,
   Refusal,
@@ -23,6 +22,11 @@ import { VideoSettings } from './video-settings.js';
 import { SCOPE, SERVER_RUNS } from './video.policy.js';
 
 const MAX_BRIEF_LENGTH = 8000;
+const TOO_LONG = `A brief has up to ${MAX_BRIEF_LENGTH} characters.`;
+const NO_BRIEF = 'Describe the edit in a text part.';
+const NO_PROJECT =
+  "Name the project in the message's metadata, a data part or its contextId. " +
+  'To make one, call POST /v1/projects or the MCP tool create_project.';
 
 const input = z
   .object({
@@ -55,27 +59,20 @@ export class EditSkill {
     private readonly projects: Projects,
     private readonly sample: SampleProject,
     private readonly listener: Listener,
-    private readonly database: Database,
     private readonly planner: Planner,
     private readonly settings: VideoSettings,
   ) {}
 
   async admit(request: SkillRequest<Input>): Promise<Admission> {
-    requireBrief(request.text);
+    if (request.text.trim() === '') throw invalid('message.parts', NO_BRIEF);
+    if ([...request.text].length > MAX_BRIEF_LENGTH) throw invalid('message.parts', TOO_LONG);
     const isSample = request.input.projectId === SAMPLE;
     const named = request.input.projectId || request.message.contextId;
     const projectId = isSample ? this.sample.idFor(request.caller) : named;
-    if (!projectId) {
-      const description =
-        "Name the project in the message's metadata, a data part or its contextId. " +
-        'To make one, call POST /v1/projects or the MCP tool create_project.';
-      throw invalidParams({ field: 'projectId', description });
-    }
+    if (!projectId) throw invalid('projectId', NO_PROJECT);
     await this.requireServerRuns(request);
     const project = await this.projects.find(request.caller, projectId);
-    if (!project && !isSample) {
-      throw invalidParams({ field: 'projectId', description: NO_SUCH_PROJECT });
-    }
+    if (!project && !isSample) throw invalid('projectId', NO_SUCH_PROJECT);
 
     const editorUrl = this.projects.editorUrl(project ?? { linkToken: newLinkToken() });
     return {
@@ -91,7 +88,7 @@ export class EditSkill {
   async run(task: TaskContext<Input>): Promise<string> {
     const lack = task.input.projectId === SAMPLE ? await this.sample.ensure(task) : null;
     task.progress('Reading the brief.');
-    const run = new EditRun(task, this.projects, this.listener, this.database.orm.manager);
+    const run = new EditRun(task, this.projects, this.listener);
     const references = await task.references();
     const answer = await this.planner.run(task, {
       instructions: INSTRUCTIONS,
@@ -143,13 +140,6 @@ export class EditSkill {
   }
 }
 
-function requireBrief(brief: string): void {
-  const field = 'message.parts';
-  if (brief.trim() === '') {
-    throw invalidParams({ field, description: 'Describe the edit in a text part.' });
-  }
-  if ([...brief].length > MAX_BRIEF_LENGTH) {
-    const description = `A brief has up to ${MAX_BRIEF_LENGTH} characters.`;
-    throw invalidParams({ field, description });
-  }
+function invalid(field: string, description: string): Error {
+  return invalidParams({ field, description });
 }

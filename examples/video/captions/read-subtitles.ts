@@ -1,6 +1,5 @@
 import { importOptional, invalidParams, Refusal } from 'errand-a2a';
-import { secondsOf } from '../timeline/timecode.js';
-import type { Cue } from '../timeline/timeline.js';
+import { secondsOf, type Cue } from '../timeline/timeline.js';
 
 const MAX_CUE_LENGTH = 2000;
 

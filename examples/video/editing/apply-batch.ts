@@ -3,11 +3,18 @@ import { Playback } from '../timeline/playback.js';
 import { append, EMPTY_TIMELINE, type Timeline } from '../timeline/timeline.js';
 import type { CommandOutcome } from '../video.entities.js';
 import { adjust, cutSilences, trim } from './clip-edits.js';
-import type { Command, CommandOf } from './commands.js';
-import { type Bench, type Edit, type Findings, NotApplicable } from './edit.js';
+import {
+  NotApplicable,
+  type Bench,
+  type Command,
+  type CommandOf,
+  type Edit,
+  type ReadyCommand,
+} from './commands.js';
 import { addCaptions, addTitle, reframe } from './picture-edits.js';
 
 const SHORTEST_VIDEO_MS = 100;
+const NOTHING_UPLOADED = 'the project has no video or audio yet. Upload some first';
 
 interface Handler<Given extends Command> {
   /** Completes "Could not …". */
@@ -27,11 +34,6 @@ const HANDLERS: { [Name in Command['command']]: Handler<CommandOf<Name>> } = {
   undo: { aim: 'undo that', edit: undo },
 };
 
-/** A command, with what was found out for it. */
-export interface ReadyCommand extends Findings {
-  readonly command: Command;
-}
-
 /** Applies commands in order. One that cannot be applied changes nothing, and the rest go on. */
 export function applyBatch(
   project: Pick<Bench, 'timeline' | 'media' | 'undo'>,
@@ -44,7 +46,8 @@ export function applyBatch(
     const handler: Handler<Command> = HANDLERS[name];
     const bench = { ...project, ...findings, timeline, before };
     try {
-      requireReady(bench);
+      if (timeline.clips.length === 0) throw new NotApplicable(NOTHING_UPLOADED);
+      if (findings.problem) throw new NotApplicable(findings.problem.replace(/\.$/, ''));
       const { note, ...changes } = handler.edit(bench, command);
       timeline = checked(timeline, { ...timeline, ...changes });
       return { command: name, applied: true, note: `${note} ${findings.caveat ?? ''}`.trim() };
@@ -54,13 +57,6 @@ export function applyBatch(
     }
   });
   return { timeline, outcomes };
-}
-
-function requireReady(bench: Bench): void {
-  if (bench.timeline.clips.length === 0) {
-    throw new NotApplicable('the project has no video or audio yet. Upload some first');
-  }
-  if (bench.problem) throw new NotApplicable(bench.problem.replace(/\.$/, ''));
 }
 
 function undo({ undo }: Bench): Edit {

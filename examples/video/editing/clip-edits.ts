@@ -1,11 +1,8 @@
 import { counted } from '../../shared/counted.js';
 import { Playback } from '../timeline/playback.js';
-import { rework } from '../timeline/rework.js';
-import type { Span } from '../timeline/spans.js';
-import { timecode } from '../timeline/timecode.js';
-import { recordingsIn } from '../timeline/timeline.js';
-import type { CommandOf, Range } from './commands.js';
-import { NotApplicable, type Bench, type Edit } from './edit.js';
+import { rework } from '../timeline/spans.js';
+import { recordingsIn, timecode, type Span } from '../timeline/timeline.js';
+import { NotApplicable, type Bench, type CommandOf, type Edit, type Range } from './commands.js';
 
 export const LIMITS = { speed: { min: 0.25, max: 4 }, volume: { min: 0, max: 4 } };
 

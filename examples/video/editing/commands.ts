@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { ASPECTS, CAPTION_STYLES } from '../timeline/timeline.js';
-import type { CommandOutcome } from '../video.entities.js';
+import { ASPECTS, CAPTION_STYLES, type Selection, type Timeline } from '../timeline/timeline.js';
+import type { CommandOutcome, Footage } from '../video.entities.js';
+import type { Playback } from '../timeline/playback.js';
 
 /** Keeps a batch's closing message readable, and its transaction short. */
 export const MAX_BATCH = 50;
@@ -66,3 +67,31 @@ export type Range = z.output<typeof range>;
 export function tally(outcomes: readonly CommandOutcome[]): { applied: number; attempted: number } {
   return { applied: outcomes.filter(({ applied }) => applied).length, attempted: outcomes.length };
 }
+
+/** What had to be found out for a command before its batch could be applied. */
+export interface Findings {
+  readonly silences?: Selection;
+  /** Why it could not be found out. */
+  readonly problem?: string;
+  /** A sentence that the caller should hear even if the command is applied. */
+  readonly caveat?: string;
+}
+
+/** A command, with what was found out for it. */
+export type ReadyCommand = Findings & { readonly command: Command };
+
+/** What a command works with. The timeline is as the batch's earlier commands have left it. */
+export interface Bench extends Footage, Findings {
+  /** The video as it was before the batch, which is what the times in a command refer to. */
+  readonly before: Playback;
+  /** The edit that takes back the latest task, if there is one. */
+  readonly undo?: Edit;
+}
+
+/** What a command changes in the timeline, and the sentence that says so. */
+export interface Edit extends Partial<Timeline> {
+  readonly note: string;
+}
+
+/** Thrown by a command that cannot be applied. The message completes "Could not …: ". */
+export class NotApplicable extends Error {}

@@ -7,8 +7,8 @@ import { toMediaView } from '../projects/project.views.js';
 import type { Projects } from '../projects/projects.service.js';
 import { Playback } from '../timeline/playback.js';
 import { Batch, type CommandOutcome } from '../video.entities.js';
-import { applyBatch, type ReadyCommand } from './apply-batch.js';
-import { commandSchema, MAX_BATCH, tally, type Command } from './commands.js';
+import { applyBatch } from './apply-batch.js';
+import { commandSchema, MAX_BATCH, tally, type Command, type ReadyCommand } from './commands.js';
 import type { Listener } from './listener.js';
 import { findUndo } from './undo.js';
 
@@ -23,7 +23,6 @@ export class EditRun {
     private readonly task: TaskContext,
     private readonly projects: Projects,
     private readonly listener: Listener,
-    private readonly pool: EntityManager,
   ) {}
 
   async apply(commands: readonly Command[]): Promise<CommandOutcome[]> {
@@ -33,9 +32,9 @@ export class EditRun {
       batch.push({ command, ...(await this.listener.prepare(task, command)) });
     }
     let outcomes = await task.step('rehearse', async () => {
-      const { timeline, media } = await this.projects.contents(task);
-      const undo = undoes(batch) ? await findUndo(this.pool, task.contextId, media) : undefined;
-      return applyBatch({ timeline, media, undo: undo?.edit }, batch).outcomes;
+      const footage = await this.projects.contents(task);
+      const undo = await findUndo(this.projects.pool, task.contextId, footage.media, batch);
+      return applyBatch({ ...footage, undo: undo?.edit }, batch).outcomes;
     });
     if (outcomes.some(({ applied }) => applied)) {
       const options = { cost: BATCH_COST };
@@ -52,7 +51,7 @@ export class EditRun {
     const { id: taskId, caller, contextId: projectId } = this.task;
     const project = await this.projects.lock(manager, caller, projectId);
     const media = await this.projects.mediaOf(project, manager);
-    const undo = undoes(batch) ? await findUndo(manager, projectId, media) : undefined;
+    const undo = await findUndo(manager, projectId, media, batch);
     const { timeline, outcomes } = applyBatch({ ...project, media, undo: undo?.edit }, batch);
     if (undo) await manager.update(Batch, undo.batchIds, { before: null });
     await this.projects.revise(manager, project, timeline);
@@ -76,10 +75,6 @@ export class EditRun {
       };
     });
   }
-}
-
-function undoes(batch: readonly ReadyCommand[]): boolean {
-  return batch.some(({ command }) => command.command === 'undo');
 }
 
 export const EDIT_TOOLS = [

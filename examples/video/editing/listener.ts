@@ -6,11 +6,9 @@ import { Ffmpeg, type Workshop } from '../ffmpeg/ffmpeg.js';
 import { findSilences } from '../ffmpeg/find-silences.js';
 import { Projects } from '../projects/projects.service.js';
 import { undrawable } from '../render/fit-lettering.js';
-import type { Span } from '../timeline/spans.js';
-import { recordingsIn, type Cue } from '../timeline/timeline.js';
+import { recordingsIn, type Cue, type Span } from '../timeline/timeline.js';
 import { type Footage, Media } from '../video.entities.js';
-import type { Command, CommandOf } from './commands.js';
-import type { Findings } from './edit.js';
+import type { Command, CommandOf, Findings } from './commands.js';
 
 const PAUSE_SECONDS = { usual: 0.5, min: 0.3, max: 600 };
 /** Endpoints refuse a piece that is too short to hold a word. */

@@ -1,12 +1,9 @@
 import { counted } from '../../shared/counted.js';
-import { languageOfFile } from '../captions/languages.js';
-import { subtitlesFor, takesUnlabelled } from '../captions/subtitles-for.js';
+import { languageOfFile, subtitlesFor, takesUnlabelled } from '../captions/subtitles-for.js';
 import { Playback } from '../timeline/playback.js';
-import { timecode } from '../timeline/timecode.js';
-import { recordingsIn, type Cue } from '../timeline/timeline.js';
+import { recordingsIn, timecode, type Cue } from '../timeline/timeline.js';
 import { momentOf } from './clip-edits.js';
-import { TITLE_SECONDS, type CommandOf } from './commands.js';
-import { NotApplicable, type Bench, type Edit } from './edit.js';
+import { NotApplicable, TITLE_SECONDS, type Bench, type CommandOf, type Edit } from './commands.js';
 
 const MAX_TITLE_LENGTH = 200;
 const MAX_TITLES = 200;

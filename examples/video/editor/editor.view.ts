@@ -13,7 +13,7 @@ import {
 import { counted } from '../../shared/counted.js';
 import type { RenderState } from '../render/renders.service.js';
 import { Playback } from '../timeline/playback.js';
-import { timecode } from '../timeline/timecode.js';
+import { timecode } from '../timeline/timeline.js';
 import type { Batch, Media, Project } from '../video.entities.js';
 import { timelineView } from './timeline.view.js';
 

@@ -1,7 +1,6 @@
 import { html, type Html } from 'errand-a2a';
 import type { PlacedClip, Playback } from '../timeline/playback.js';
-import { timecode } from '../timeline/timecode.js';
-import type { Cue } from '../timeline/timeline.js';
+import { timecode, type Cue } from '../timeline/timeline.js';
 import type { Media } from '../video.entities.js';
 
 /** A block that is a smaller share of the video than this has no room for its label. */

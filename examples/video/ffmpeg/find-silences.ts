@@ -1,5 +1,4 @@
-import type { Span } from '../timeline/spans.js';
-import { snap } from '../timeline/timeline.js';
+import { snap, type Span } from '../timeline/timeline.js';
 import { SAMPLE_RATE, STEADY_SOUND, upload, type Workshop } from './ffmpeg.js';
 
 /** Left beside speech, so that a cut does not clip a word. */

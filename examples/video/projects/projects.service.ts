@@ -17,8 +17,12 @@ import { isLinkToken, newLinkToken } from '../../shared/link-token.js';
 import { Playback } from '../timeline/playback.js';
 import { EMPTY_TIMELINE, type Timeline } from '../timeline/timeline.js';
 import { Batch, type Footage, Media, Project, Render } from '../video.entities.js';
-import type { ProjectPageView, ProjectSummaryView, ProjectView } from './project.views.js';
-import { toMediaView } from './project.views.js';
+import {
+  toMediaView,
+  type ProjectPageView,
+  type ProjectSummaryView,
+  type ProjectView,
+} from './project.views.js';
 
 export const PROJECT_ID = idPattern('prj');
 export const NO_SUCH_PROJECT = 'No such project, or it belongs to someone else.';
@@ -32,7 +36,7 @@ type Owner = Pick<Caller, 'accountId' | 'test'>;
 /** An account's projects. Someone else's project is the same as no project. */
 @Injectable()
 export class Projects {
-  private readonly pool: EntityManager;
+  readonly pool: EntityManager;
 
   constructor(
     private readonly database: Database,

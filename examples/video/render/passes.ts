@@ -1,9 +1,8 @@
-import type { Colours } from '../ffmpeg/colours.js';
+import type { Colours } from '../ffmpeg/inspect.js';
 import { SAMPLE_RATE, STEADY_SOUND, upload } from '../ffmpeg/ffmpeg.js';
 import type { PlacedClip } from '../timeline/playback.js';
-import { playAlike } from '../timeline/rework.js';
-import type { Span } from '../timeline/spans.js';
-import { TICK } from '../timeline/timeline.js';
+import { playAlike } from '../timeline/spans.js';
+import { TICK, type Span } from '../timeline/timeline.js';
 import type { Contents, Picture } from '../video.entities.js';
 import { scaledFor, type Canvas } from './canvas.js';
 import { LETTERING_FILE } from './lettering.js';

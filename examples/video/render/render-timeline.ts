@@ -1,10 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import type { BlobStore } from 'errand-a2a';
-import { coloursOf, HD_COLOURS } from '../ffmpeg/colours.js';
+import { coloursOf, HD_COLOURS } from '../ffmpeg/inspect.js';
 import type { Workshop } from '../ffmpeg/ffmpeg.js';
 import { Playback } from '../timeline/playback.js';
-import type { Span } from '../timeline/spans.js';
-import { recordingsIn } from '../timeline/timeline.js';
+import { recordingsIn, type Span } from '../timeline/timeline.js';
 import type { Footage } from '../video.entities.js';
 import { canvasFor } from './canvas.js';
 import { fitLettering } from './fit-lettering.js';

@@ -2,7 +2,7 @@ import { Refusal, type EarlierTask } from 'errand-a2a';
 import { asBackground, notUnderstood } from '../../shared/reading/understand.js';
 import { MAX_BATCH, tally } from '../editing/commands.js';
 import type { EditRun } from '../editing/edit-run.js';
-import { timecode } from '../timeline/timecode.js';
+import { timecode } from '../timeline/timeline.js';
 import { ABILITIES, readBrief } from './read-brief.js';
 
 /** Nothing is applied unless all of the brief is understood. */

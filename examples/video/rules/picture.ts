@@ -1,6 +1,6 @@
 import { WISH } from '../../shared/reading/courtesies.js';
 import type { Phrase } from '../../shared/reading/phrase.js';
-import { languageNamed } from '../captions/languages.js';
+import { languageNamed } from '../captions/subtitles-for.js';
 import { ASPECTS, type CaptionStyle } from '../timeline/timeline.js';
 import { ADD, CAPTIONS, UPRIGHT, VIDEO, type Rule } from './vocabulary.js';
 

@@ -1,7 +1,7 @@
 import type { Thing } from '../../shared/reading/clauses.js';
 import { Phrase } from '../../shared/reading/phrase.js';
 import type { Range } from '../editing/commands.js';
-import { secondsOf } from '../timeline/timecode.js';
+import { secondsOf } from '../timeline/timeline.js';
 import { PART } from './vocabulary.js';
 
 const UNITS = {

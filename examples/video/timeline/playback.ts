@@ -1,5 +1,5 @@
-import { overlapping, union, type Selection, type Span } from './spans.js';
-import { snap, type Clip, type Cue, type Timeline } from './timeline.js';
+import { overlapping, union } from './spans.js';
+import { snap, type Clip, type Cue, type Selection, type Span, type Timeline } from './timeline.js';
 
 /** A clip, and when it plays in the finished video. */
 export interface PlacedClip extends Clip {

@@ -1,5 +1,3 @@
-import type { Span } from './spans.js';
-
 /** Clips begin and end on multiples of this many milliseconds, so sound can be cut exactly. */
 export const TICK = 10;
 
@@ -9,6 +7,15 @@ export const CAPTION_STYLES = ['plain', 'bold', 'yellow', 'boxed'] as const;
 export type CaptionStyle = (typeof CAPTION_STYLES)[number];
 
 type Upload = { id: string; kind: string; duration: number };
+
+/** A stretch of time in milliseconds, from `start` up to but not including `end`. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Stretches of each recording, by its id. They are in order, and none overlap. */
+export type Selection = Readonly<Record<string, readonly Span[]>>;
 
 /** A stretch of a recording that is in the video. */
 export interface Clip extends Span {
@@ -70,4 +77,18 @@ export function append(timeline: Timeline, upload: Upload): Timeline {
 export function recordingsIn<T extends Upload>({ clips }: Timeline, media: readonly T[]): T[] {
   const used = new Set(clips.map(({ mediaId }) => mediaId));
   return media.filter(({ id }) => used.has(id));
+}
+
+/** A time for people, to a tenth of a second: 0:07.5, 12:00 or 1:02:03. */
+export function timecode(milliseconds: number): string {
+  const tenths = Math.round(milliseconds / 100);
+  const hours = Math.floor(tenths / 36_000);
+  const rest = new Date((tenths % 36_000) * 100).toISOString().slice(14, 21).replace(/\.0$/, '');
+  return hours > 0 ? `${hours}:${rest}` : rest.replace(/^0/, '');
+}
+
+/** Reads 1:02:03, 02:03.5 or 02:03,500 as seconds. */
+export function secondsOf(clock: string): number {
+  const parts = clock.replace(',', '.').split(':');
+  return parts.reduce((seconds, part) => seconds * 60 + Number(part), 0);
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { subtitlesFor } from '../../../examples/video/captions/subtitles-for.js';
-import { applyBatch, type ReadyCommand } from '../../../examples/video/editing/apply-batch.js';
-import type { Command } from '../../../examples/video/editing/commands.js';
+import { applyBatch } from '../../../examples/video/editing/apply-batch.js';
+import type { Command, ReadyCommand } from '../../../examples/video/editing/commands.js';
 import type { Media } from '../../../examples/video/video.entities.js';
 import { canvasFor } from '../../../examples/video/render/canvas.js';
 import { planPasses } from '../../../examples/video/render/passes.js';
