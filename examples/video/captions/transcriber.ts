@@ -58,7 +58,8 @@ export class Transcriber {
     });
     const transcript = transcriptSchema.safeParse(answer);
     if (ok && transcript.success) return transcript.data.segments;
-    const message = `The transcription endpoint ${ok ? 'gave no timed segments' : `answered with status ${status}`}.`;
+    const fault = ok ? 'gave no timed segments' : `answered with status ${status}`;
+    const message = `The transcription endpoint ${fault}.`;
     throw status < 500 && !PASSING.includes(status)
       ? new Refusal('TRANSCRIPTION_FAILED', message)
       : Object.assign(new Error(message), { status, headers: response.headers });

@@ -49,7 +49,7 @@ export class EditRun {
   /** The new timeline, its record and its charge commit together, or none of them does. */
   private async commit(manager: EntityManager, batch: ReadyCommand[]): Promise<CommandOutcome[]> {
     const { id: taskId, caller, contextId: projectId } = this.task;
-    const project = await this.projects.lock(manager, caller, projectId);
+    const project = await this.projects.get(caller, projectId, manager);
     const media = await this.projects.mediaOf(project, manager);
     const undo = await findUndo(manager, projectId, media, batch);
     const { timeline, outcomes } = applyBatch({ ...project, media, undo: undo?.edit }, batch);

@@ -13,6 +13,10 @@ import type { Command, CommandOf, Findings } from './commands.js';
 const PAUSE_SECONDS = { usual: 0.5, min: 0.3, max: 600 };
 /** Endpoints refuse a piece that is too short to hold a word. */
 const SHORTEST_PIECE_MS = 200;
+const HIDDEN = 'Music, or noise that is nearly as loud as the speech, hides pauses.';
+const AS_BOXES =
+  'which will show as boxes until one is installed, ' +
+  'as by "apt install fonts-noto-core fonts-noto-cjk".';
 
 type Stored = Pick<Media, 'id' | 'blobKey' | 'duration'>;
 type Job<T> = (workshop: Workshop, path: string) => Promise<T>;
@@ -67,7 +71,7 @@ export class Listener {
       if (silences[id].length === 0) unbroken.push(name);
     }
     if (unbroken.length === 0) return { silences };
-    const why = `I found no pause of ${pause} s or more in ${unbroken.join(', ')}. Music, or noise that is nearly as loud as the speech, hides pauses.`;
+    const why = `I found no pause of ${pause} s or more in ${unbroken.join(', ')}. ${HIDDEN}`;
     return Object.values(silences).flat().length > 0 ? { silences, caveat: why } : { problem: why };
   }
 
@@ -79,7 +83,7 @@ export class Listener {
       .map(({ id, blobKey, duration }) => ({ id, blobKey, duration }));
   }
 
-  /** Each piece is a step, and the transcript is kept with its recording, so each is paid for once. */
+  /** Each piece is a step, and the recording keeps the transcript, so each is paid for once. */
   private async transcribe(task: SettleContext, recording: Stored): Promise<void> {
     const cues: Cue[] = [];
     for (let offset = 0; offset + SHORTEST_PIECE_MS < recording.duration; offset += PIECE_MS) {
@@ -103,8 +107,7 @@ export class Listener {
       const rare = (await read()).replace(/\p{ASCII}/gu, '');
       return rare && this.ffmpeg.run('inspect', (workshop) => undrawable(workshop, rare), signal);
     });
-    const caveat = `This server has no font for "${lacking}", which will show as boxes until one is installed, as by "apt install fonts-noto-core fonts-noto-cjk".`;
-    return lacking ? { caveat } : {};
+    return lacking ? { caveat: `This server has no font for "${lacking}", ${AS_BOXES}` } : {};
   }
 
   private listen<T>({ blobKey }: Stored, signal: AbortSignal, job: Job<T>): Promise<T> {

@@ -46,13 +46,12 @@ export function addTitle({ timeline, before }: Bench, command: CommandOf<'add_ti
 }
 
 export function addCaptions({ timeline, media }: Bench, command: CommandOf<'add_captions'>): Edit {
-  const { style = timeline.captions?.style ?? 'plain', file, language } = command;
-  const step = (timeline.captions?.size ?? 0) + (command.size ? SIZE_STEPS[command.size] : 0);
-  if (Math.abs(step) > MOST_SIZE_STEPS)
-    throw new NotApplicable(`they cannot be any ${command.size}`);
+  const { style = timeline.captions?.style ?? 'plain', size, file, language } = command;
+  const step = (timeline.captions?.size ?? 0) + (size ? SIZE_STEPS[size] : 0);
+  if (Math.abs(step) > MOST_SIZE_STEPS) throw new NotApplicable(`they cannot be any ${size}`);
   const look = { style, ...(step !== 0 && { size: step }) };
   if (command.restyle && timeline.captions) {
-    const how = [command.style, command.size].filter(Boolean).join(' and ') || style;
+    const how = [command.style, size].filter(Boolean).join(' and ') || style;
     const captions = { ...look, cues: timeline.captions.cues };
     return { captions, note: `Made the captions ${how}.` };
   }

@@ -27,7 +27,7 @@ const reportSchema = z.object({
 });
 type Report = z.output<typeof reportSchema>;
 
-export async function probe(workshop: Workshop, path: string): Promise<Report> {
+async function probe(workshop: Workshop, path: string): Promise<Report> {
   const args = ['-of', 'json', '-show_streams', '-show_format', ...upload(path)];
   return reportSchema.parse(JSON.parse(await workshop.ffprobe(args)));
 }
@@ -108,8 +108,6 @@ export async function coloursOf(
 
 function coloursFor(space: string, primaries?: string, transfer?: string): Colours {
   const known = (name = ''): string => (/^(?!unknown|reserved)[\w-]+$/.test(name) ? name : 'bt709');
-  return {
-    matrix: MATRICES[space]!,
-    tags: `range=tv:colorspace=${space}:color_primaries=${known(primaries)}:color_trc=${known(transfer)}`,
-  };
+  const light = `color_primaries=${known(primaries)}:color_trc=${known(transfer)}`;
+  return { matrix: MATRICES[space]!, tags: `range=tv:colorspace=${space}:${light}` };
 }

@@ -74,7 +74,7 @@ export class MediaLibrary {
 
   private record(caller: Caller, id: string, file: StoredFile, contents: Contents): Promise<Media> {
     return this.database.ormTransaction(async (manager) => {
-      const project = await this.projects.lock(manager, caller, id);
+      const project = await this.projects.get(caller, id, manager);
       const others = await manager.find(Media, {
         select: { id: true, duration: true },
         where: { projectId: id },
@@ -92,9 +92,8 @@ export class MediaLibrary {
         blobKey: file.key,
       };
       await manager.insert(Media, media);
-      if (media.kind !== 'subtitles') {
-        await this.projects.revise(manager, project, append(project.timeline, media));
-      }
+      const timeline = append(project.timeline, media);
+      if (media.kind !== 'subtitles') await this.projects.revise(manager, project, timeline);
       return media;
     });
   }

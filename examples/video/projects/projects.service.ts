@@ -55,19 +55,17 @@ export class Projects {
     return this.pool.save(Object.assign(new Project(), project));
   }
 
-  async find({ accountId, test }: Owner, id: string): Promise<Project | null> {
-    return PROJECT_ID.test(id) ? this.pool.findOneBy(Project, { id, accountId, test }) : null;
+  async find({ accountId, test }: Owner, id: string, tx?: EntityManager): Promise<Project | null> {
+    if (!PROJECT_ID.test(id)) return null;
+    const lock = tx && ({ mode: 'for_no_key_update' } as const);
+    return (tx ?? this.pool).findOne(Project, { where: { id, accountId, test }, lock });
   }
 
-  async get(owner: Owner, id: string): Promise<Project> {
-    return found(await this.find(owner, id));
-  }
-
-  /** Every change of a project begins here, so changes take turns. */
-  async lock(manager: EntityManager, { accountId, test }: Owner, id: string): Promise<Project> {
-    const where = { id, accountId, test };
-    const lock = { mode: 'for_no_key_update' } as const;
-    return found(PROJECT_ID.test(id) ? await manager.findOne(Project, { where, lock }) : null);
+  /** In a transaction it locks the project. Every change begins so, and so changes take turns. */
+  async get(owner: Owner, id: string, tx?: EntityManager): Promise<Project> {
+    const project = await this.find(owner, id, tx);
+    if (!project) throw new Refusal('NO_SUCH_PROJECT', NO_SUCH_PROJECT, { httpStatus: 404 });
+    return project;
   }
 
   async byLink(token: string): Promise<Project | null> {
@@ -131,7 +129,7 @@ export class Projects {
 
   remove(owner: Owner, id: string): Promise<void> {
     return this.database.ormTransaction(async (manager) => {
-      const media = await this.mediaOf(await this.lock(manager, owner, id), manager);
+      const media = await this.mediaOf(await this.get(owner, id, manager), manager);
       const where = { projectId: id };
       const render = await manager.findOne(Render, { where, lock: { mode: 'pessimistic_write' } });
       await manager.delete(Project, id);
@@ -139,9 +137,4 @@ export class Projects {
       await this.blobs.removeWith(manager, render?.file ? [...keys, render.file.key] : keys);
     });
   }
-}
-
-function found(project: Project | null): Project {
-  if (!project) throw new Refusal('NO_SUCH_PROJECT', NO_SUCH_PROJECT, { httpStatus: 404 });
-  return project;
 }

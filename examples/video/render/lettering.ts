@@ -89,14 +89,15 @@ function clock(milliseconds: number): string {
   return `${Math.floor(moment.getTime() / 3_600_000)}${moment.toISOString().slice(13, 22)}`;
 }
 
-/** Lets a line break between the words of scripts that write no spaces, and inside a very long word. */
+/** Lets a line break between the words of unspaced scripts, and inside a very long word. */
 function breakable(text: string): string {
   let run = 0;
   const pieces = Array.from(WORDS.segment(text), ({ segment, isWordLike }) => {
     if (isWordLike && UNSPACED.test(segment)) run = run && LONGEST_WORD;
     return Array.from(LETTERS.segment(segment), ({ segment: letter }) => {
       const breaks = run >= LONGEST_WORD;
-      run = /^\s/.test(letter) ? 0 : breaks ? 1 : run + 1;
+      if (breaks) run = 0;
+      run = /^\s/.test(letter) ? 0 : run + 1;
       return (breaks && run > 0 ? BREAK : '') + literal(letter);
     });
   });

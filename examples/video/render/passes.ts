@@ -54,10 +54,10 @@ export function passArguments(
   const toLength = `trim=end_frame=${frames.end - frames.start}`;
   const tagged = `format=yuv420p,setparams=${canvas.colours.tags}`;
   const blank = `color=black:${width}x${height}:${frameRate},${toLength},${tagged}`;
-  const recoloured = `in_color_matrix=${colours.matrix}:out_color_matrix=${canvas.colours.matrix}:out_range=tv`;
+  const recoloured = `in_color_matrix=${colours.matrix}:out_color_matrix=${canvas.colours.matrix}`;
   const shown = picture
-    ? `${pictureFilters(pass, canvas, picture)}:${recoloured},setsar=1,${tagged}[picture];${blank}[blank];` +
-      `[blank][picture]overlay=(W-w)/2:(H-h)/2,${toLength}`
+    ? `${pictureFilters(pass, canvas, picture)}:${recoloured}:out_range=tv,setsar=1,` +
+      `${tagged}[picture];${blank}[blank];[blank][picture]overlay=(W-w)/2:(H-h)/2,${toLength}`
     : blank;
   const heard = hasSound ? soundFilters(pass) : `anullsrc=stereo:${SAMPLE_RATE}`;
   const graph = [

@@ -13,15 +13,15 @@ export async function followRules(
 ): Promise<string> {
   const earlierBrief = earlier.map(({ asked }) => asked).join('\n') || undefined;
   const { batches, lost, missing, remarks } = readBrief(brief, earlierBrief);
+  if (batches.flat().length > MAX_BATCH) {
+    const message = `A brief has up to ${MAX_BATCH} commands. I did nothing.`;
+    throw new Refusal('TOO_MANY_COMMANDS', message);
+  }
   if (lost.length === 0 && missing.length > 0) {
     throw new Refusal('NOT_UNDERSTOOD', `${missing.slice(0, 3).join(' ')} I have done nothing.`);
   }
   if (lost.length > 0 || batches.length === 0) {
     throw new Refusal('NOT_UNDERSTOOD', notUnderstood(lost.length > 0 ? lost : [brief], ABILITIES));
-  }
-  if (batches.flat().length > MAX_BATCH) {
-    const message = `A brief has up to ${MAX_BATCH} commands. I did nothing.`;
-    throw new Refusal('TOO_MANY_COMMANDS', message);
   }
   for (const batch of batches) await run.apply(batch);
   const notes = [...run.outcomes.map(({ note }) => note), ...asBackground(remarks)].join(' ');

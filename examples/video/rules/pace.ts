@@ -102,12 +102,10 @@ const mute: Rule = (clause) => {
   if (clause.has('a little|bit|touch, slightly')) return undefined;
   const ranges = takeRanges(clause);
   const volume = { command: 'change_volume', relative: false, ranges } as const;
-  if (clause.take('unmute, audio|sound back? on, turn|bring on|back the? audio|sound')) {
-    clause.take('audio|sound');
-    return { ...volume, factor: 1 };
-  }
+  const unmutes = clause.take('unmute, audio|sound back? on, turn|bring on|back the? audio|sound');
   const mutes = clause.lead('silence') ?? clause.take('mute|muted|silent|silenced');
   const sound = clause.take('audio|sound track?, soundtrack');
+  if (unmutes) return !mutes && { ...volume, factor: 1 };
   const removes = sound && (clause.take('no|without') ?? takeRemoval(clause));
   return (mutes ?? removes) && { ...volume, factor: 0 };
 };

@@ -13,12 +13,13 @@ const SHAPES = {
   original: 'original|source|reset',
 };
 export const SHAPE = Object.values(SHAPES).join('|');
-export const CROPS = `no|without black? bars|padding|letterboxing, centre|center|crop|cropped,
+const NO_BARS = '[no|without, do not] black? bars|pad|padding|letterbox|letterboxing';
+export const CROPS = `${NO_BARS}, centre|center|crop|cropped,
   centre-crop|center-crop,
   to? fill [it, the whole? frame|screen]?, crop [rather than, instead of] pad|padding|bars`;
 export const PADS = `with|add|use? black? bars|padding [on the sides, at? the? top and bottom]?,
-  with black borders, [without|no|not, do not, rather than, instead of] crop|cutting|cut|lose off?
-  [anything, the sides|edges]? off?,
+  with black? borders, [without|no|not, do not, rather than, instead of] crop|cutting|cut|lose off?
+  [anything, the sides|edges, any of the picture]? off?,
   letterbox|letterboxed|letterboxing|pillarbox|pillarboxed|pad|padded it? out?,
   keep|fit|show [the whole|full|entire picture|frame|image, everything] visible?`;
 const FRAME = `reframe|reformat|resize|convert|format|aspect|ratio|frame|framing|mode|shape|shaped,
@@ -47,11 +48,13 @@ const OF_CAPTIONS = `${ADD}, ${CAPTIONS}, that? i|we have? just? upload, at the 
 
 const reframe: Rule = (clause) => {
   clause.take(`from ${SHAPE} to, instead of ${SHAPE}, this|my ${SHAPE} ${VIDEO}`);
-  const pads = !clause.has('no|without black? bars|padding') && clause.take(PADS);
+  const pads = !clause.has(NO_BARS) && clause.take(PADS);
   const ratio = clause.value<string>('#Ratio');
   let aspect = ratio ? ASPECTS.find((each) => each === ratio) : clause.choose(SHAPES);
   const isFramed = clause.has(`${FRAME}, crop`);
-  if (!ratio && clause.take(`instagram|youtube? ${UPRIGHT}`)) aspect ??= '9:16';
+  // "Put it on TikTok" asks for more than a shape.
+  const outlet = clause.take(`on? instagram|youtube? ${UPRIGHT}`);
+  if (outlet && !ratio && !outlet.starts('on')) aspect ??= '9:16';
   if (aspect) clause.drop(SHAPES[aspect]);
   clause.drop(`${pads ? PADS : CROPS}, ${FRAME},
     fit|ready|restore|revert|return|down|up|and|but|using|.`);
@@ -81,7 +84,8 @@ function takeLanguage(clause: Phrase): string | undefined {
 const captions: Rule = (clause) => {
   const file = clause.take('#File')?.text ?? clause.value<string>('#Quoted');
   if (file ? !/\.(?:srt|vtt)$/i.test(file) : !clause.has(CAPTIONS)) return undefined;
-  const isAdded = clause.has(`${ADD}, use`) && !clause.has(`behind|around|to the|my ${CAPTIONS}`);
+  const isTarget = clause.has(`behind|around|to|for the|my existing|current? ${CAPTIONS}`);
+  const isAdded = clause.has(`${ADD}, use`) && !isTarget;
   const isThere = clause.has(`back|existing|restyle, the|my ${CAPTIONS}|size,
     ${CAPTIONS} should|must|size|style|be, change|switch|turn|make ${CAPTIONS}`);
   clause.take('transcribe [it|this, the video|audio|speech]?');

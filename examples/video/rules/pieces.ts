@@ -32,18 +32,17 @@ const TELLS = `is|are|was|'s|am, i upload #File, has|had no|a|an|some|#Plural,
 const CONFIRMS = `[${CROPS}, ${PADS}, ${THE_REST}, ${SHAPE}|#Ratio|)|it|the|to]*`;
 /** Where a second request or a reason may begin with no comma before it. */
 const SECOND = 'with|in|into|without|while';
-const REASON = `since|as|before|where|when|cause|cos|coz i|we|it|they|he|she|the|my|there|this,
-  to make|keep|save|help|match`;
+export const REASON = `since|as|before|where|when|cause|cos|coz
+  i|we|it|they|he|she|the|my|there|this, to make|keep|save|help|match`;
 const MOST_JOINED = 4;
 
 /** What these words ask for, if every one of them is accounted for. */
 export function read(...parts: Phrase[]): Meaning | undefined {
   const clause = new Phrase(parts.flatMap(({ words }) => words));
   // "It is vertical" and "is it too loud?" ask for nothing, but "it is too loud" does.
-  const asks = `${COMPLAINT}, where|anywhere|wherever|if, that|which be, need|want is`;
-  if (clause.starts('is|are|was|does|did, do i|we') || (clause.has(TELLS) && !clause.has(asks)))
-    return undefined;
-  return understand(clause, RULES);
+  const isQuestion = clause.starts('is|are|was|does|did, do i|we');
+  const asks = clause.has(`${COMPLAINT}, where|anywhere|wherever|if, that|which be, need|want is`);
+  return isQuestion || (clause.has(TELLS) && !asks) ? undefined : understand(clause, RULES);
 }
 
 function toPiece(clause: Clause): Piece {
@@ -56,53 +55,60 @@ function toPiece(clause: Clause): Piece {
   return { ...clause, plain, meaning: read(plain.slice().trim('instead', 'instead')) };
 }
 
-/** Whether `whole` is one request, which the pieces that mean nothing alone only add to. */
-function isOneRequest(whole: Piece, pieces: Piece[]): boolean {
-  const { meaning } = whole;
-  const [main, another] = pieces.filter((piece) => piece.meaning?.command);
-  if (!meaning?.command || another) return false;
-  if (!main) return true;
-  if (main.meaning?.command !== meaning.command) return false;
+function joined([head, ...rest]: Piece[]): Piece {
+  const more = rest.flatMap(({ joint, words }) => [...joint.words, ...words.words]);
+  return toPiece({ ...head!, words: new Phrase([...head!.words.words, ...more]) });
+}
 
-  const at = pieces.indexOf(main);
-  const [head, tail] = [pieces[0]!, pieces.slice(at + 1)];
-  const leadsUp = head.plain.slice(-1).is(LOOK) || head.plain.starts('transcribe|detect|find');
-  const isFronted = (head.isApart || head.plain.starts('at')) && main.joint.is('#Comma|:|-|)|so');
-  if (at > 0 && !leadsUp && !isFronted) return false;
+/** "At 0:10, show …" and "add big, bold captions" begin before the request's main piece. */
+function leadsUpTo({ plain, isApart }: Piece, main: Piece): boolean {
+  if (plain.slice(-1).is(LOOK) || plain.starts('transcribe|detect|find')) return true;
+  return (isApart || plain.starts('at')) && main.joint.is('#Comma|:|-|)|so');
+}
+
+/** Whether the pieces are one request, to which those that mean nothing alone add something. */
+function isOneRequest(pieces: Piece[]): boolean {
+  const [main, another] = pieces.filter(({ meaning }) => meaning?.command);
+  if (another || pieces.slice(1).some(({ joint }) => joint.has('then'))) return false;
+  const { meaning } = joined(pieces);
+  if (!meaning?.command || !main) return !!meaning?.command;
+  if (main.meaning?.command !== meaning.command) return false;
+  if (main !== pieces[0] && !leadsUpTo(pieces[0]!, main)) return false;
+
+  const tail = pieces.slice(pieces.indexOf(main) + 1);
   // In "mute it, the first 5 seconds", the range could be a limit or another request.
-  const isLimit = ({ plain, joint }: Piece): boolean => plain.has('#Range') || joint.has('and|.');
-  if ('factor' in meaning && tail.some(isLimit)) return false;
+  const mayBeAnother = tail.some(({ plain, joint }) => plain.has('#Range') || joint.has('and|.'));
+  if ('factor' in meaning && mayBeAnother) return false;
   const last = tail.at(-1);
   if (!last || last.plain.is(CONFIRMS)) return true;
   if (last.joint.has('and') && last.plain.is('a|an #Word')) return false;
   return !isDeepStrictEqual(meaning, joined(pieces.slice(0, -1)).meaning);
 }
 
-function joined([head, ...rest]: Piece[]): Piece {
-  const more = rest.flatMap(({ joint, words }) => [...joint.words, ...words.words]);
-  return toPiece({ ...head!, words: new Phrase([...head!.words.words, ...more]) });
+function cutAt(piece: Piece, at: number, joint: string): [Piece, Piece] {
+  const head = toPiece({ ...piece, words: piece.words.slice(0, Math.max(at, 0)) });
+  return [head, toPiece({ words: piece.words.slice(at), joint: new Phrase(joint), isApart: true })];
 }
 
-/** Parts "square with captions" into two requests, and a request from the reason at its end. */
-function parted(piece: Piece): Piece[] {
-  const { words } = piece;
-  for (const at of [words.indexOf(REASON), words.lastIndexOf(SECOND)].filter((at) => at > 0)) {
-    const head = toPiece({ ...piece, words: words.slice(0, at) });
-    const rest = words.slice(at);
-    const { meaning } = head;
-    if (!meaning?.command) continue;
-    const isPart = 'ranges' in meaning && meaning.ranges !== undefined;
-    // "Where I cough" describes a part that is given by its times, and otherwise sets a limit.
-    if (rest.starts('factor' in meaning ? 'where|when|as|before' : 'where|when') && !isPart)
-      continue;
-    const joint = new Phrase(rest.starts(REASON) ? 'because' : '.');
-    const tail = toPiece({ words: rest, joint, isApart: true });
-    if (rest.starts(REASON)) return [head, { ...tail, meaning: undefined }];
-    const isWhole = 'mode' in meaning ? meaning.mode === 'keep' : !isPart && !('text' in meaning);
-    const isOther = tail.meaning?.command && tail.meaning.command !== meaning.command;
-    if (isOther && isWhole) return [head, tail];
-  }
-  return [piece];
+/** Parts a request from the reason at its end. */
+function withReason(piece: Piece): Piece[] | undefined {
+  const [head, reason] = cutAt(piece, piece.words.indexOf(REASON), 'because');
+  const { meaning } = head;
+  if (!meaning?.command) return undefined;
+  // "Where I cough" describes a part that is given by its times, and otherwise sets a limit.
+  const limits = reason.words.starts('factor' in meaning ? 'where|when|as|before' : 'where|when');
+  return limits && !head.plain.has('#Range')
+    ? undefined
+    : [head, { ...reason, meaning: undefined }];
+}
+
+/** "Square with captions" is two requests, but not "remove the first minute with no sound". */
+function asTwo(piece: Piece): Piece[] | undefined {
+  const [head, tail] = cutAt(piece, piece.words.lastIndexOf(SECOND), '.');
+  const [first, second] = [head.meaning, tail.meaning];
+  if (!first?.command || !second?.command || first.command === second.command) return undefined;
+  const isWhole = 'mode' in first ? first.mode === 'keep' : !head.plain.has('#Range');
+  return isWhole && first.command !== 'add_title' ? [head, tail] : undefined;
 }
 
 /** Reads each clause alone, then joins those that are one request and parts those that are two. */
@@ -111,13 +117,10 @@ export function piecesOf(clauses: readonly Clause[]): Piece[] {
   const pieces: Piece[] = [];
   while (unread.length > 0) {
     let count = unread[0]!.plain.isRead ? 1 : Math.min(MOST_JOINED, unread.length);
-    for (; count > 1; count--) {
-      const group = unread.slice(0, count);
-      const mayJoin = group.slice(1).every(({ joint }) => !joint.has('then'));
-      if (mayJoin && isOneRequest(joined(group), group)) break;
-    }
+    while (count > 1 && !isOneRequest(unread.slice(0, count))) count--;
     const piece = joined(unread.splice(0, count));
-    pieces.push(...(piece.meaning ? [piece] : parted(piece)));
+    const parts = piece.meaning ? undefined : (withReason(piece) ?? asTwo(piece));
+    pieces.push(...(parts ?? [piece]));
   }
   return pieces;
 }

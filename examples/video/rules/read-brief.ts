@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { clausesOf } from '../../shared/reading/clauses.js';
 import type { Command } from '../editing/commands.js';
+import { takesBack } from './doubts.js';
 import { ONCE_DONE, piecesOf, type Piece } from './pieces.js';
 import { isBackground } from './remarks.js';
 import { inContext, type Request } from './requests.js';
@@ -29,7 +30,7 @@ const UNDO_FIRST = '"Undo that" first, if it is to replace the last edit';
 /** Clauses that ask for no edit: "leave the sound as it is", "edit it as follows". */
 const NO_EDIT = `do not change|touch [the audio|sound|volume|speed, anything else], nothing fancy,
   leave|keep [the audio|sound|volume|speed|rest, everything else]
-  [alone|unchanged|untouched, the same, as it? be], keep the rest, keep the same? wording|words|text,
+  [alone|unchanged|untouched, the same, as it? be], keep the rest, keep the same? wording|words,
   edit [it|this, the|my video|project] [as follows, like this], go through the whole? video,
   tidy|clean|tighten it|this up, a? few|couple of? things|edits|changes,
   apply|make|do|perform [the following, these] edits|changes|steps? [in order]?`;
@@ -50,8 +51,7 @@ export interface Reading {
 /** Whether the command overwrites a setting, and so takes the place of what was there. */
 function replaces(command: Command): boolean {
   if ('factor' in command) return !command.relative && !command.ranges;
-  if (command.command === 'add_captions')
-    return !!(command.style ?? command.language ?? command.file);
+  if ('style' in command) return !!(command.style ?? command.language ?? command.file);
   return command.command === 'reframe' || (command.command === 'add_title' && !!command.reword);
 }
 
@@ -59,7 +59,7 @@ function replaces(command: Command): boolean {
 function add(batch: Command[], command: Command, { plain, isApart }: Piece): void {
   const last = batch.at(-1);
   const kept = batch.find((each) => each.command === 'trim' && each.mode === 'keep');
-  const keepsToo = plain.has('keep') && !(isApart && plain.has('only'));
+  const keepsToo = !plain.has('trim|cut|shorten|limit') && !(isApart && plain.has('only'));
   if (kept && 'mode' in kept && 'mode' in command && command.mode === 'keep' && keepsToo) {
     // "Keep this and keep that" keeps both. Apart, each would cut what the other keeps.
     kept.ranges.push(...command.ranges);
@@ -70,12 +70,6 @@ function add(batch: Command[], command: Command, { plain, isApart }: Piece): voi
   } else if (!SAID_TWICE.includes(command.command) || !isDeepStrictEqual(last, command)) {
     batch.push(command);
   }
-}
-
-/** Whether words that ask for no edit still withdraw or limit the command before them. */
-function takesBack({ words }: Piece, last: Command): boolean {
-  if (last.command === 'change_speed' && words.is(NO_EDIT)) return words.has('audio|sound');
-  return words.is('no|nope|wait|sorry|oops') || words.starts('actually, never mind');
 }
 
 function record(reading: Reading, request: Request, before?: Request): void {
@@ -102,7 +96,7 @@ export function readBrief(brief: string, earlier?: string): Reading {
   for (const [index, piece] of pieces.entries()) {
     const isInTurn = piece.words.starts('next|finally|afterwards, after that');
     if (isInTurn || piece.joint.has('then') || before?.words.starts(ONCE_DONE)) batches.push([]);
-    if (before?.meaning?.command && takesBack(piece, before.meaning)) lost.push(piece.words.text);
+    if (before && takesBack(piece, before)) lost.push(piece.words.text);
     if (piece.plain.isRead || piece.plain.is(NO_EDIT)) continue;
     if (earlier !== undefined && piece.plain.is(AGAIN)) {
       const repeated = readBrief(earlier);

@@ -1,5 +1,5 @@
 import { Phrase } from '../../shared/reading/phrase.js';
-import { SHAPE } from './picture.js';
+import { hasUnclearPart, isLimit, isSecondOf, isThroughout, mayMeanPart } from './doubts.js';
 import { COMPLAINT, read, type Piece } from './pieces.js';
 import { ADD, CAPTIONS, MAKE, PART, REMOVE, SILENCES, SOUND, type Meaning } from './vocabulary.js';
 
@@ -9,110 +9,71 @@ export interface Request extends Piece {
   readonly verb?: Phrase;
 }
 
-const LENDS = `${REMOVE}, ${ADD}, take out|off, mute|keep|make|set|play, speed|slow up|down`;
-const VERB = `${LENDS}, ${MAKE}, unmute|shorten|speed|slow|undo|take|reframe|crop|would|on|too|no,
+const LENDS = `${REMOVE}, ${ADD}, take|turn out|off, no|mute|keep|make|set|play,
+  speed|slow up|down`;
+const VERB = `${LENDS}, ${MAKE}, unmute|shorten|speed|slow|undo|take|reframe|crop|would|on|too,
   ${CAPTIONS}|title it|this|the, boost|lower|raise|increase|reduce|double, start|end it|at|over`;
-const TOPIC = `the? ${CAPTIONS}|title, ${SOUND}, ${SILENCES}, #File`;
+const TOPIC = `the? ${CAPTIONS}|title, ${SOUND}, ${SILENCES}`;
 const THAT_PART = `that|this|those|the whole? ${PART}|seconds|minutes, from? there`;
 const PRONOUN = `${THAT_PART}, it there, it|them|those|that|this, the? ones`;
-const OVERLAYS = 'music|noise|hum|echo|logo|watermark';
-/** What a command cannot single out. "It" may stand for one of these, and not for the video. */
-export const UNREACHABLE = `#Time|#Range|intro|outro|beginning|ending|middle|half|part|section,
-  at the start|end, ${OVERLAYS}|background|guest|speaker|places`;
-
 const WHICH_PART = { missing: 'which part "it" is, or "the whole video"' };
 
-/** Whether the command changes the speed, the volume or the pauses all through the video. */
-export function isThroughout(meaning?: Meaning): boolean {
-  if (meaning?.command === 'cut_silences') return true;
-  return meaning !== undefined && 'factor' in meaning && !meaning.ranges;
+/** The first reading that is a command, or else the first that says what is missing. */
+function best(...readings: (Meaning | undefined)[]): Meaning | undefined {
+  return readings.find((each) => each?.command) ?? readings.find(Boolean);
 }
 
-/** Reads the words with these topics in place of their pronoun, or after them if they have none. */
-function readAbout(words: Phrase, ...topics: (Phrase | undefined)[]): Meaning | undefined {
-  const known = topics.filter((topic) => topic !== undefined);
-  if (known.length === 0) return undefined;
-  const rest = words.slice();
-  const tail = rest.cut(PRONOUN) ?? new Phrase();
-  return read(rest, ...known, tail.trim('', 'instead'));
+/** Reads the words with what `earlier` mentions in place of their pronoun, or after them. */
+function readAbout(words: Phrase, earlier: Phrase, ...topics: string[]): Meaning | undefined {
+  const mentions = topics.flatMap((topic) => earlier.slice().take(topic) ?? []);
+  const head = words.slice();
+  const tail = head.cut(PRONOUN) ?? new Phrase();
+  return mentions.length > 0 ? read(head, ...mentions, tail.trim('', 'instead')) : undefined;
 }
 
 /** "The first minute is dull, so speed it up" speaks of what the remark has named. */
 function afterRemark({ plain, meaning }: Piece, remark: Phrase): Meaning | undefined {
-  const range = remark.slice().take('#Range');
-  const topic = plain.has(THAT_PART) ? undefined : remark.slice().take(TOPIC);
-  const refers = plain.has(PRONOUN);
-  const file = remark.slice().take('#File');
-  if (file && meaning?.command === 'add_captions') return read(plain, file);
-  const isWhole = plain.has('whole|entire|everything|throughout') && !plain.has(THAT_PART);
-  if (isWhole || (!refers && meaning?.command && !isThroughout(meaning))) return meaning;
-  const about = readAbout(plain, file ?? topic, range) ?? readAbout(plain, range);
-  // To remove the music in a stretch is not to remove the stretch.
-  const isThing = remark.has(OVERLAYS) || (remark.starts('there be a|an') && !remark.has(PART));
-  const isOverlay = isThing && plain.has('it');
-  if (about?.command === 'trim' && isOverlay) return WHICH_PART;
-  if (range && about?.command) return about;
-  const said = about?.command ? about : meaning;
-  const isDoubtful = isThroughout(said) && said?.command !== 'cut_silences';
-  if (isDoubtful && !plain.has(SOUND) && remark.has(UNREACHABLE)) return WHICH_PART;
-  return said?.command ? said : (readAbout(plain, remark.slice().take(SHAPE)) ?? about ?? said);
+  if (remark.has('#File') && (!meaning || meaning.command === 'add_captions')) {
+    return readAbout(plain, remark, '#File');
+  }
+  const isThatPart = plain.has(THAT_PART);
+  if (plain.has('whole|entire|everything|throughout, the video') && !isThatPart) return meaning;
+  if (meaning?.command && !isThroughout(meaning) && !plain.has(PRONOUN)) return meaning;
+  const about = isThatPart ? undefined : readAbout(plain, remark, TOPIC, '#Range');
+  const said = best(about, readAbout(plain, remark, '#Range'), meaning);
+  return mayMeanPart(said, plain, remark) ? WHICH_PART : said;
 }
 
 /** "Remove the silences and the titles" lends its verb to the second request. */
-function withVerb(
-  { plain, joint, meaning }: Piece,
-  verb: Phrase,
-  before: Piece,
-): Meaning | undefined {
+function withVerb(piece: Piece, verb: Phrase, before: Piece): Meaning | undefined {
+  const { plain, joint, meaning } = piece;
   const borrowed = read(verb, plain);
-  // A second shape would only replace the first, and so would a title at the same moment.
-  const isSecond = borrowed?.command === before.meaning?.command && !plain.has('#Time|#Range');
-  if (isSecond && joint.has('and') && /reframe|add_title/.test(borrowed?.command ?? ''))
-    return undefined;
   const isListed = joint.text === ',';
+  if (isSecondOf(before, { ...piece, meaning: borrowed })) return undefined;
   if (isListed && plain.is('#Range')) return undefined;
-  if (!verb.starts(`${REMOVE}, take`)) {
-    const topic = plain.has('#Share|#Factor') ? before.plain.slice().take(SOUND) : undefined;
-    return borrowed?.command ? borrowed : (meaning ?? (topic && read(verb, topic, plain)));
-  }
+  if (!meaning?.command || !verb.starts(`${REMOVE}, take|turn|no`)) return best(borrowed, meaning);
   // "Cut the pauses, captions" and "remove the pauses and bold captions" could go either way.
-  if (meaning?.command === 'add_captions')
-    return isListed === !borrowed ? (borrowed ?? meaning) : undefined;
-  return borrowed?.command ? borrowed : (meaning ?? borrowed);
+  if (isListed) return borrowed?.command && !verb.is('no') ? undefined : meaning;
+  if (meaning.command === 'add_captions') return verb.is('no') ? undefined : borrowed;
+  return best(borrowed, meaning);
 }
 
-/** In "make the first minute louder and faster", the range may or may not hold for both. */
-function hasUnclearScope({ plain, meaning, isApart, joint }: Piece, before: Piece): boolean {
-  const last = before.meaning!;
-  if (!meaning || !('factor' in meaning)) return false;
-  if (plain.has('the rest')) return !('mode' in last && last.mode === 'remove');
-  if (!('factor' in last)) return false;
-  if (meaning.ranges) {
-    const isBareVerb = joint.is('and') && before.plain.is('mute, speed|slow up|down');
-    return isBareVerb || (isThroughout(last) && plain.has(COMPLAINT));
+function afterCommand(piece: Piece, before: Piece, verb?: Phrase): Meaning | undefined {
+  const { plain, meaning, isApart } = piece;
+  const isThatPart = plain.has(`${THAT_PART}, them|those`) && !plain.has(CAPTIONS);
+  if (isThatPart && before.plain.has('#Range')) {
+    if (before.plain.starts(REMOVE)) return undefined;
+    return readAbout(plain, before.plain, '#Range') ?? meaning;
   }
-  const isNamed = plain.has(`whole|entire|everything|overall|video, the speed|${SOUND}`);
-  return !!last.ranges && !isNamed && (!isApart || plain.has('it|that'));
-}
-
-function afterCommand(piece: Piece, before: Request, verb?: Phrase): Meaning | undefined {
-  const { plain, joint, meaning, isApart } = piece;
-  const last = before.meaning!;
-  const range = plain.has(`${THAT_PART}, them|those`)
-    ? before.plain.slice().take('#Range')
-    : undefined;
-  if (range) return readAbout(plain, range) ?? meaning;
   if (!meaning?.command && plain.has(PRONOUN)) {
-    return readAbout(plain, before.plain.slice().take(TOPIC)) ?? meaning;
+    return readAbout(plain, before.plain, TOPIC) ?? meaning;
   }
-  if (hasUnclearScope(piece, before)) return WHICH_PART;
+  if (hasUnclearPart(piece, before)) return WHICH_PART;
   if (isApart) return meaning;
   // An unquoted title may run on, as in "Fast and Loud".
-  const isDictated = 'text' in last && before.plain.text.endsWith(last.text);
+  const isDictated = before.meaning?.command === 'add_title' && !before.plain.has('#Quoted|#Time');
   if (isDictated && (verb || plain.starts('#Capital'))) return { missing: 'the title in quotes' };
-  // "Mute it, but only the first 5 seconds" does not ask to keep only those.
-  const isLimit = plain.has('only|just') && plain.has('#Range') && !plain.has('keep|cut|remove');
-  if (isLimit && (isThroughout(last) || joint.has('but') || plain.starts('only'))) return undefined;
+  if (isLimit(piece, before)) return undefined;
   return verb ? withVerb(piece, verb, before) : meaning;
 }
 
@@ -128,8 +89,7 @@ export function inContext(piece: Piece, before?: Request): Request {
     meaning = afterRemark(piece, before.plain);
   }
   // A bare "2x" is a speed, unless the volume has just been spoken of.
-  const isSpeed =
-    /^[\d.]+ ?[x×]/i.test(plain.text) && !before?.plain.has(`${SOUND}, louder|quieter`);
-  if (isSpeed) meaning ??= read(plain, new Phrase('speed'));
+  const isOfSound = before?.plain.has(`${SOUND}, louder|quieter`);
+  if (/^[\d.]+ ?[x×]/i.test(plain.text) && !isOfSound) meaning ??= read(plain, new Phrase('speed'));
   return { ...piece, meaning, verb: borrowed ?? plain.slice().lead(LENDS) };
 }

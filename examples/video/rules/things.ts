@@ -59,11 +59,14 @@ function minutesAndSeconds(words: Phrase): number | undefined {
 
 function span(words: Phrase): Range[] | undefined {
   const [start = 0, end] = times(words);
+  if (start > 0 && words.has('#Number') && words.text.includes(':')) return undefined;
   // "From 5 minutes to 3 minutes" speaks of lengths.
   return end !== undefined && end <= start ? undefined : [{ start, end }];
 }
 
-function bothEnds(words: Phrase): Range[] {
+function bothEnds(words: Phrase): Range[] | undefined {
+  // After "the first minute", "the last 30" may be seconds.
+  if (words.has('#Number') && time(words) >= 60) return undefined;
   return [{ end: time(words) }, { start: -times(words).at(-1)! }];
 }
 
@@ -84,7 +87,8 @@ export const THINGS: Thing[] = [
   ['Time', `a|an? ${UNIT} and a half`, (words) => time(words) * 1.5],
   ['Time', `#Number -? ${UNIT}, a|an ${UNIT}`, time],
   ['Time', '#Time and? #Time', minutesAndSeconds],
-  ['Count', '#Number clips|videos|recordings', number],
+  // These only look like ranges.
+  ['Count', '#Number clips|videos|recordings, for #Number to|- #Time', number],
   ['Range', BOTH_ENDS, bothEnds],
   ['Range', OPENING, (words) => [{ end: time(words) }]],
   ['Range', CLOSING, (words) => [{ start: -time(words) }]],

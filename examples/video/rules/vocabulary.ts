@@ -14,8 +14,8 @@ export const ADD = `add|put|insert|show|display|overlay|include|generate|create|
   burn|burnt|bake|hardcode|write|load|flash|attach|place|pop|auto-generate|throw|stick|slap in|on?`;
 export const REMOVE = `cut|trim|chop|rm|strip|remove|delete|erase|eliminate|drop|lose|skip|kill,
   ditch|scrap|clear|axe|discard|snip|shave|lop|slice|omit|exclude|removal|cutting|trimming|gone,
-  excise|truncate|hide|disable|nuke|bin|del|wipe|dump, get rid of?, crop|come out, no more, throw|edit away|out,
-  i|we [do not, no longer] want|need, [can|should|must, need|have to] go`;
+  excise|truncate|hide|disable|nuke|bin|del|wipe|dump, get rid of?, crop|come out, no more,
+  throw|edit away|out, i|we [do not, no longer] want|need, [can|should|must, need|have to] go`;
 
 export const VIDEO = 'video|vid|clip|footage|recording|project|thing|output|timeline';
 export const SOUND = 'audio|sound|volume|vol|loudness|gain level|volume|track?';

@@ -206,6 +206,10 @@ describe('the rules', () => {
     expect(readBrief(brief).batches).toEqual([[remove(...ranges)]]);
   });
 
+  it('leave what is past the 200th clause unread, and say so', () => {
+    expect(readBrief(`${'Please. '.repeat(200)}Mute it`).lost).toEqual(['Mute it']);
+  });
+
   it('start a new batch at "then"', () => {
     expect(readBrief('First cut the silences, then keep the first minute').batches).toEqual([
       [silences],
