@@ -1,64 +1,120 @@
-import { Phrase } from '../../shared/reading/phrase.js';
+import type { Phrase } from '../../shared/reading/phrase.js';
+import { around, AUXILIARY, ends, IDEAS, PEOPLE, RANK, WH, wordsOf } from './vocabulary.js';
+import { typeOfWording } from './wording.js';
 
-export const WH = 'which|what|who|why|how|where|when';
-export const AUXILIARY = `do|be|would|will|can|could|should|have|ca|wo`;
-export const PEOPLE = 'people|everyone|folks|respondents|participants|customers|users|voters';
-export const HOW_MANY = '[how many of?, what percentage|share|proportion|fraction of]';
+const HOW_MANY = '[how many of?, what percentage|share|proportion|fraction of]';
 const THEM = `most? #Crowd|${PEOPLE}|they|you|anyone`;
+const PAST = '#PastTense|#Participle|been|done|seen|had|did|left|quit';
+const YOURS = new Map(Object.entries({ they: 'you', their: 'your', themselves: 'yourself' }));
+const VERBS = new Map(Object.entries({ is: 'are', has: 'have', does: 'do', was: 'were' }));
 
-/** Changes the person of a question's words from "they" to "you". */
-function yours({ words }: Phrase): string {
-  const changed: Record<string, string> = { they: 'you', their: 'your', themselves: 'yourself' };
-  const each = words.map(({ key, text }) =>
-    Object.hasOwn(changed, key) ? ` ${changed[key]}` : text,
+/** "Ratings of the menu" asks people to rate it, and "their favourite bread" what that is. */
+const IMPLIED = {
+  'what do you think of': `their|some? honest|open|open-ended|written?
+    feedback|thought|opinion|view|reaction on|about|of|to`,
+  rate: 'a? #Scale? #Word? rating|ratings|score #Scale? of|for|on',
+  rank: 'a? #Word? ranking|rankings of|for, a ranked list of',
+  'choose between': '[decide|vote, a|their? preference] between',
+  'suggest ideas for': `their|some? ${IDEAS}|advice for|on`,
+  'what is your favourite': 'their|your? favourite|fav|fave, the most popular',
+  'what is your favorite': 'their|your? favorite',
+  'how satisfied are you with': 'their|customer? satisfaction with',
+  'which is the best': 'the? best',
+  'which is the worst': 'the? worst',
+  'have you ever': 'ever',
+  'tell us': 'tell me',
+  'what is your preferred': 'their|your? preferred',
+  'do you have any other': 'any other',
+  'do you have any suggestions on': `any ${IDEAS} on|for|about`,
+};
+
+/** Words that only name what is wanted, as the question that they imply. */
+export function spelledOut(words: Phrase, frame: Phrase): Phrase {
+  if (typeOfWording(words) && !words.has('rating|ratings|score #Scale? of|for|on, tell me'))
+    return words;
+  // In "20 ideas for a name", the number of people has taken the noun.
+  const noun = /(idea|suggestion|tip|rating|ranking|opinion|reaction)s( \w+)?$/.exec(
+    frame.text,
+  )?.[0];
+  const named = noun ? wordsOf(`${noun} ${words.text}`) : words.slice();
+  const [question, terms] = Object.entries(IMPLIED).find(([, each]) => named.starts(each)) ?? [];
+  if (!terms) return words;
+  named.lead(terms);
+  return wordsOf(`${question} ${named.text}`);
+}
+
+/** Changes "they" to "you", though not in "rank them by how fun they are". */
+function yours(words: Phrase): string {
+  const things = words.indexOf('they would? be|seem|look|sound|taste|cost|matter');
+  const isOfThings = words.has(`${RANK}|put`) || words.slice(0, things).has('#Plural be');
+  const kept = isOfThings ? things : -1;
+  const each = words.words.map(({ key, text }, at) =>
+    YOURS.has(key) && at !== kept ? ` ${YOURS.get(key)}` : text,
   );
   return each.join('').trim();
 }
 
-/** To learn "how many people use it", each is asked whether they do. */
-function takeHowMany(words: Phrase): Phrase | undefined {
-  return words.starts(`${HOW_MANY} #Crowd|${PEOPLE}`) ? words.lead(HOW_MANY) : undefined;
-}
-
-/** Turns "would 80 people buy it" into "would you buy it". */
+/** Turns "would 80 people buy it" into "would you buy it". "Should people pay?" is of everyone. */
 export function toSecondPerson(question: Phrase): string {
-  const words = question.slice();
-  const rest = !words.has('they|you') && words.cut(THEM);
-  return rest && words.slice().trail(`${AUXILIARY} not?`)
-    ? `${words.text} you ${yours(rest)}`
-    : question.text;
+  const [opening, rest] = around(question, THEM);
+  const isSubject = ends(opening, `${AUXILIARY} not?`) && !question.has('they|you|should');
+  if (!rest || !isSubject) return question.text;
+  return `${opening.text.replace(/\w+$/, forYou)} you ${yours(rest)}`;
 }
 
 /** Turns "whether they would buy it" into "would you buy it". */
 export function toDirectSpeech(reported: Phrase): string {
   const words = reported.slice();
-  const whether = words.lead('whether|if or? not?') ?? takeHowMany(words);
-  if (!whether && !words.starts(WH))
-    return words.starts(AUXILIARY) ? toSecondPerson(words) : yours(words);
-  if (words.starts('what|who|where|which their') && words.slice(-1).is('be')) {
-    return `${words.lead(WH)!.text} ${words.trail('be')!.text} ${yours(words)}`;
+  // To learn "how many people use it", each is asked whether they do.
+  const counts = words.starts(`${HOW_MANY} #Crowd|${PEOPLE}`);
+  const whether = words.lead(counts ? HOW_MANY : 'whether|if [or not]?');
+  const [opening, rest] = around(words, THEM);
+  if (whether) {
+    const isAboutThem = rest && opening.isRead && !words.starts(`${PEOPLE} should`);
+    return isAboutThem ? inverted('', rest) : `tell us whether ${aboutThem(words)}`;
   }
-  const at = words.indexOf(THEM);
-  const opening = words.slice(0, at);
+  if (words.starts(AUXILIARY)) return toSecondPerson(words);
+  if (!words.starts(WH)) return yours(words);
+  if (words.starts(`${WH} their`) && ends(words, 'be')) {
+    return `${words.slice(0, 1).text} ${words.slice(-1).text} ${yours(words.slice(1, -1))}`;
+  }
+  if (rest && ends(opening, AUXILIARY)) return toSecondPerson(words);
   // In "what makes people happy", they are not the subject.
-  const isObject = opening.has(`${AUXILIARY}|make|say|show|suggest|if|that|gets|keeps|helps|stops`);
-  if (at < 0 || (whether ? at > 0 : isObject && !opening.starts('which of'))) {
-    const isInverted = `which, ${WH} #Verb, ${WH} #Noun|#Adjective|many|much|often ${AUXILIARY}|people`;
-    if (!whether && words.starts(isInverted)) return toSecondPerson(reported);
-    return `tell us ${whether ? 'whether ' : ''}${yours(words).replace(/\b(to|for) people$/, '$1 you')}`;
-  }
-  const rest = words.cut(THEM)!;
-  if (words.slice(-1).is(AUXILIARY)) return `${words.text} you ${yours(rest)}`;
-  const isMainVerb =
-    rest.starts('have|do') && !rest.starts('have ever|never|#PastTense, have|do not');
-  const verb = isMainVerb ? undefined : rest.lead(`${AUXILIARY} not?`);
-  const [first] = rest.words;
+  const isObject = opening.has(`${AUXILIARY}|make|say|show|if|that|gets|keeps|helps|stops|to|for`);
+  if (rest && (!isObject || opening.starts('which of'))) return inverted(opening.text, rest);
+
+  const isDirect = words.starts(`which|whose, ${WH} #Adverb? #Verb|be, ${WH} #Word ${AUXILIARY}`);
+  return `${isDirect && !ends(words, 'be') ? '' : 'tell us '}${aboutThem(words)}`;
+}
+
+/** In "what annoys them", those who answer are the object. */
+function aboutThem(words: Phrase): string {
+  if (words.has('they|you')) return yours(words);
+  return yours(words).replace(/\b(?:them|(?<=(?:to|for) )people$)\b/, 'you');
+}
+
+/** Puts the verb of "(they) would buy it" before its subject. */
+function inverted(opening: string, predicate: Phrase): string {
+  const rest = predicate.slice();
+  const isPerfect = /^['’]ve/.test(rest.text) || rest.starts(`have #Adverb? ${PAST}|ever|never`);
+  const isMainVerb = rest.starts('have|do') && !rest.starts('have|do not') && !isPerfect;
+  const verb = isMainVerb ? undefined : rest.lead(AUXILIARY);
   // "Why did you stop" would need the verb's plain form. This wording keeps the verb as it is.
-  if (!verb && (!first || rest.starts('#Adverb|last|first? #PastTense|left|quit'))) {
-    return `tell us ${words.text || 'whether'} you ${yours(rest)}`;
+  if (!verb && rest.starts(`#Adverb|last|first|ever? ${PAST}, do or`)) {
+    return `tell us ${opening || 'whether'} you ${yours(rest)}`;
   }
-  if (!verb && first!.key === `${first!.names[1]}s`)
-    rest.words[0] = { ...first!, text: first!.names[1]! };
-  const said = verb?.has('not') ? verb.text : (verb?.words[0]!.key ?? 'do');
-  return `${words.text} ${said.replace(/^is$/, 'are').replace(/^has$/, 'have')} you ${yours(rest)}`.trim();
+  // "Anyone reads" becomes "you read".
+  const at = rest.starts('#Adverb|still') ? 1 : 0;
+  const word = rest.words[at];
+  if (!verb && word && [`${word.names[1]}s`, 'has'].includes(word.key)) {
+    rest.words[at] = { ...word, text: ` ${word.names[1]}` };
+  }
+  // "Why don't you", but "why do you not".
+  const negation = /^n['’]?t\b/.test(rest.text) ? rest.lead('not')!.text : '';
+  return `${opening} ${forYou(verb?.words[0]!.key ?? 'do')}${negation} you ${yours(rest)}`;
+}
+
+/** The form of an auxiliary verb that goes with "you". */
+function forYou(verb: string): string {
+  return VERBS.get(verb.toLowerCase()) ?? verb;
 }

@@ -1,133 +1,141 @@
 import { Phrase } from '../../shared/reading/phrase.js';
-import { AUXILIARY, PEOPLE, WH } from './direct-speech.js';
-import { coreOf, isYesOrNo, OR, typeOfWording, YES_OR_NO } from './wording.js';
+import { itemsOf } from './lists.js';
+import { around, ends, OR, PEOPLE, PICK, RANK, WH } from './vocabulary.js';
+import { coreOf, isYesOrNo, typeOfWording, YES_OR_NO } from './wording.js';
 
-const ABOUT_THEM = `#Comma? which|you|${PEOPLE}|${AUXILIARY},
-  sounds|looks|seems|feels|tastes|suits|works|makes|goes|fits`;
-const GOES_ON = 'as|in|at|on|for|when|after|before|during|to|if';
-const OFFERS = 'you like more|best|most?, you want, you choose|pick from?';
-
-/** "And" joins only the last two items, and none in a list that has "or". */
-export function itemsOf(list: Phrase): Phrase[] {
-  const hasOr = list.has(OR);
-  const items = list.slice().items(`#Comma ${OR}|and?, ${OR}|/|against|#Bar`);
-  const isClosed =
-    hasOr || list.has('#Comma and') || items.slice(0, -1).some((item) => item.has('and'));
-  return [...items.slice(0, -1), ...(isClosed ? items.slice(-1) : items.at(-1)!.items('and'))];
-}
-
-/** The comma in "which is better, tea or coffee" ends the question. That in "why drink tea, coffee or cocoa" does not. */
-export function endsInItem(before: Phrase, next: Phrase): boolean {
-  if (before.has('which one? of, rank|rate|order|sort|compare') && !before.has('these|following'))
-    return true;
-  if (!before.has(WH)) return true;
-  const article = ['the', 'a|an'].find((word) => next.starts(word));
-  if (article)
-    return (
-      before.slice(-2).starts(article) &&
-      !before.slice(-3).has('better|best|more|most|for|in|at|on')
-    );
-  const setting =
-    'the|a|an|your|our|their|this|for|in|on|at #Adjective|more|most|favourite? #Word? #Word';
-  const endings = `${setting}, better|best|first|next|today|tonight|tomorrow|#Adverb|#Comparative|#Superlative|#Pronoun, more|most|less|least #Adjective?, you|they|people would? #Verb`;
-  const isOffering =
-    before.slice(-3).has('of|from') || (before.slice(-1).is('#Capital') && next.starts('#Capital'));
-  if (before.slice().trail(endings) ?? (before.has('which') && !isOffering)) return false;
-  return ['#Capital', '#Noun', '#Adjective', '#Number', '#Quoted'].some(
-    (kind) => before.slice(-1).is(kind) && next.starts(kind),
-  );
-}
-
-/** In "should we get a cat or a dog", the first option is as long as the last, and built like it. */
-function lastAlternatives(wording: Phrase): Phrase[] {
-  const [first, ...others] = itemsOf(wording);
-  const last = others.at(-1);
-  const length = last?.words.length ?? 0;
-  const leads = last?.words[0]?.key ?? '';
-  const echo = /^(?:in|on|at|by|from|to|the|an?|your|too)$/.test(leads)
-    ? first!.lastIndexOf(leads)
-    : -1;
-  const [option, before] = [
-    first!.slice(echo < 0 ? -length : echo),
-    first!.slice(echo < 0 ? -length - 1 : echo - 1),
-  ];
-  const kinds = ['#Determiner|your', 'too', '#Preposition|to|in|on|at|by', '#Infinitive'];
-  const isAlike =
-    length === 1 ||
-    (length === 2 && [0, 1].some((at) => option.words[at]?.key === last?.words[at]?.key)) ||
-    kinds.some((kind) => option.starts(kind) && last?.starts(kind));
-  const isOffered =
-    option.starts('a|an|your|too') ||
-    before.starts('you|#Verb|#Preposition|#Pronoun|to|be|in') ||
-    option.starts('#Preposition|in|on|at|by');
-  const isWhole = !before.starts('-|#Number') && !option.has(`you|${AUXILIARY}`);
-  return last && isAlike && isWhole && (isOffered || length === 2) ? [option, ...others] : [];
-}
-
-/** In "rather have tea or coffee" and "prefer to go to Rome or Oslo", the first words serve both. */
-function offered(list: Phrase, wording: Phrase): Phrase[] {
-  list.trail('better|best|more|most');
-  const items = list.has(OR) ? itemsOf(list) : [];
-  const [first, last] = [items[0], items.at(-1)];
-  const hasVerb = first?.lead('to') ?? wording.has('rather|sooner');
-  if (!first || !last || !hasVerb || last.lead('to') || first.words.length === 1) return items;
-  const isNoun = last.words.length === 1 && first.starts('have|eat|drink|buy|use|get|own');
-  if (last.starts('#Infinitive|be|not') && !isNoun) return items;
-  if (first.starts('a|an|the')) return items;
-  first.words.shift();
-  if (last.words.length === 1 && first.words.length === 2) first.lead('#PastTense|paid');
-  if (!last.starts('#Preposition|to|by')) first.lead('#Preposition|to|by');
-  return items;
-}
-
-function candidatesIn(wording: Phrase): Phrase[] {
-  const words = (wording.starts('out? of') ? wording : coreOf(wording)).slice();
-  if (
-    words.lead('is, tell us whether, do you think') &&
-    words.cut('[be|look|sound]? the|a? better|best|more|most')
-  )
-    return words.has(OR) ? itemsOf(words) : [];
-  if (words.lead('which one? of, out? of')) return words.cut(ABOUT_THEM) ? itemsOf(words) : [];
-  const list = words.cut(
-    'between|among, out of, rank|order|sort|put|rate|list|arrange, choose|pick|select [a|an|one|the #Word #Word?]? from',
-  );
-  list?.cut('by, in order, from #Adjective|most|least|best');
-  if (list) return itemsOf(list.trim('the names|words|colours|colors|options|brands|titles'));
-  const offer = words.cut('rather|sooner|prefer|favour|favor') ?? words.cut(OFFERS);
-  if (offer) return offered(offer, wording);
-  if (wording.starts(YES_OR_NO))
-    return words.cut('you like')
-      ? offered(wording.slice(wording.indexOf('like') + 1), wording)
-      : lastAlternatives(wording);
-  return typeOfWording(wording) ? [] : itemsOf(words);
-}
+const LISTS = `which one? of, between|among, out of, ${RANK}|put|place|rate|list|compare,
+  choose|pick|select [one? from, one of, either], vote for either?, ranking of`;
+const PREFERS_TO = 'rather|sooner, prefer|better|best|cheaper|easier|worse to';
+const PREFERS = `prefer|favour|favor, you like|enjoy more|best|most?, you want, you go for,
+  you choose|pick from?, what|which|who be better|best|worse`;
+/** A bare "be" would also match the end of "shepherd's". */
+const PREDICATE = `is|are|was|were|do|would|will|can|could|should|have|you|${PEOPLE}|which,
+  sounds|looks|seems|feels|tastes|suits|works|makes|goes|fits|matters`;
+const MEASURE = `by, in order|terms, according to, based on, from #Adjective|most|least|best,
+  #Comma most? #Word first, most #Word? to least, best to worst`;
+const SHARED =
+  'as|in|at|on|for|when|after|before|during|if|while|this|next|every|today|tonight|tomorrow';
+const PREPOSITION = 'in|on|at|by|from|to|with|for|via|into|over|under|before|after|without';
+const ARTICLE = 'a|an|the|your|our|my';
+const OPENINGS = ['too', PREPOSITION, ARTICLE, 'more|less', '#Number'];
+const BEFORE_AN_OPTION = `you|it|whether|be|of|#PresentTense|#Adverb|${PREPOSITION}|${ARTICLE}`;
 
 /** Options inside the question itself. It gives none where their ends are in doubt. */
 export function optionsWithin(wording: Phrase): Phrase[] {
   const joins = wording.starts(YES_OR_NO) ? OR : `${OR}|and`;
-  if (wording.has(`#Quoted #Comma? ${joins} #Quoted`)) {
+  if (wording.has(`#Quoted #Comma? ${joins}|against #Quoted`)) {
     return wording.words.map((word) => new Phrase([word])).filter((word) => word.is('#Quoted'));
   }
-  const items = isYesOrNo(wording) ? [] : candidatesIn(wording);
-  const [first, last] = [items[0], items.slice(1).at(-1)];
-  if (!first || !last || first.starts('these|them, the following')) return [];
-  // The question's own words have run into an option.
-  const longest = Math.max(...items.slice(1).map(({ words }) => words.length));
-  if (
-    items.some((item) => item.has(`${WH}|whether|rank|#Comma|you`)) ||
-    first.words.length > longest + 2
-  )
+  if (isYesOrNo(wording)) return [];
+  const core = coreOf(wording);
+  // In "select every drink you like from tea, coffee and cocoa", any words may come before "from".
+  const [lead, list] = around(core, core.starts(PICK) && !core.has(LISTS) ? 'from' : LISTS);
+  const isListed = list && (!core.starts(YES_OR_NO) || core.has('between|among|rank'));
+  const items = isListed && !lead.has(OR) ? listed(list) : alternatives(core);
+
+  // The question's own words may have run into an option.
+  const [first, ...others] = items;
+  const longest = Math.max(...others.map(({ words }) => words.length));
+  if (!first || first.starts('if|as, for a|the|our|my') || first.words.length > longest + 2)
     return [];
-  if (first.starts('your') && !last.starts('your')) return [];
-  // In "tea or coffee in the morning", the last words belong to both. In "with milk", they may not.
-  const [own, shared] = [
-    first.indexOf(`${GOES_ON}|with|from|by`),
-    last.slice(1).indexOf(`${GOES_ON}|with`),
-  ];
-  if (shared < 0 || own >= 0) return items;
-  const isShared =
-    last.slice(shared + 1).starts(GOES_ON) &&
-    !wording.has('rather') &&
-    shared < first.words.length + 1;
-  return isShared ? items.with(-1, last.slice(0, shared + 1)) : [];
+  const isSentence = `${WH}|whether|you|these|following|think|will|would|should|is|are`;
+  return items.some((item) => item.isRead || item.has(isSentence)) ? [] : items;
+}
+
+/** The items after words such as "rank" or "between". */
+function listed(words: Phrase): Phrase[] {
+  const [list] = around(words, `#Comma? [${PREDICATE}, ${MEASURE}]`);
+  const items = itemsOf(list.trim('the names|words|colours|colors|options|brands|titles'));
+  const [first, ...others] = items;
+  // In "the characters Woody, Buzz and Rex", the first item comes with a name for them all.
+  const isNamed = first!.starts(`the|our|my|your #Word #Word, #Number #Word #Word`);
+  return isNamed && !others.some((item) => item.starts(`${ARTICLE}|#Number`)) ? [] : trimmed(items);
+}
+
+/** The items around "or", of which the first still has the start of the question before it. */
+function alternatives(core: Phrase): Phrase[] {
+  const [head, ...others] = itemsOf(core);
+  const last = others.pop();
+  if (!head || !last || !core.has(`${OR}|against`)) return [];
+  const [end] = around(last.slice(1), `${PREDICATE}, the|a? better|best|more|most|worse`);
+  const rest = [...others, last.slice(0, end.words.length + 1)];
+  if (!typeOfWording(core)) return trimmed([head, ...rest]);
+
+  const [, deed] = around(head, PREFERS_TO);
+  if (deed) {
+    return isDeed(rest.at(-1)!, deed)
+      ? deeds(deed, rest)
+      : trimmed([objectOf(deed, rest[0]!), ...rest]);
+  }
+  // In "like your tea hot or cold", not all that is liked is the first option.
+  const [, liked] = around(head, PREFERS);
+  const isWhole = liked && !liked.starts('your|it, #Noun #Adjective');
+  if (isWhole && !core.starts('why|when|where|how')) return trimmed([liked, ...rest]);
+  // "Have you been to Spain or Italy?" may be a choice or not.
+  return core.starts(YES_OR_NO) && !core.starts('have you') ? unannounced(head, rest) : [];
+}
+
+/** No word says where the first option begins, so the others must show it. */
+function unannounced(head: Phrase, rest: Phrase[]): Phrase[] {
+  const [, deed] = around(head, 'you|we|i|should #Adverb|usually|we|i?');
+  if (deed && !head.starts('be') && isDeed(rest.at(-1)!, deed)) return deeds(deed, rest);
+  const [, ...items] = trimmed([new Phrase(), ...rest]);
+  const first = items[0] && builtLike(items.at(-1)!, head);
+  return first ? [first, ...items] : [];
+}
+
+/** In "eat cake or toast", the last word is no verb. In "fly or take the train", it is. */
+function isDeed(last: Phrase, first: Phrase): boolean {
+  if (first.words.length === 1) return true;
+  const takesNouns = first.starts('have|eat|drink|buy|use|get|own|like|watch|read|play|say|pay');
+  if (takesNouns && last.words.length === 1) return false;
+  const isPlace = last.starts(`${PREPOSITION}|twice ${ARTICLE}`);
+  return !isPlace && last.starts(`to? #Infinitive|be|not, #Word ${ARTICLE}`);
+}
+
+/** In "rent or own your home", the object serves both verbs. */
+function deeds(first: Phrase, rest: Phrase[]): Phrase[] {
+  const last = rest.at(-1)!.trim('to');
+  const isShared = last.starts('#Word your|that, oppose|disagree|dislike|hate');
+  if (first.words.length > 1) return [first, ...rest];
+  return [first, ...rest.with(-1, isShared ? last.slice(0, 1) : last)];
+}
+
+/** In "rather go to Rome or Oslo", the verb and its preposition serve both. */
+function objectOf(deed: Phrase, next: Phrase): Phrase {
+  const object = deed.slice(1);
+  if (object.words.length === 2 && next.words.length === 1) object.lead('#PastTense|paid');
+  if (!next.starts(PREPOSITION)) return object.trim(PREPOSITION);
+  return object.words.length > 1 ? (builtLike(next, deed) ?? new Phrase()) : object;
+}
+
+/** In "should we get a cat or a dog", the first option begins as the last does, or is as long. */
+function builtLike(last: Phrase, head: Phrase): Phrase | undefined {
+  const { length } = last.words;
+  const opening = OPENINGS.find((kind) => last.starts(kind));
+  const echo = head.slice(Math.max(0, opening ? head.lastIndexOf(opening) : 0));
+  const isNear = echo.words.length < Math.min(head.words.length, length + 3);
+  if (isNear && (!echo.starts('to') || last.starts('to'))) return echo;
+
+  const isAlike = (at: number): boolean => head.words.at(at)?.key === last.words.at(at)?.key;
+  if (length === 2 && (isAlike(-1) || isAlike(-2))) return head.slice(-2);
+  // "Learn online or in person" has one verb, and "open earlier or close later" has two.
+  if (opening && ends(head, 'online|outside|inside|abroad|alone|black')) return head.slice(-1);
+  if (length > 1 && ends(head, '#Adverb|#Comparative|earlier|later|once')) return undefined;
+
+  const isBounded = (size: number): boolean => ends(head.slice(0, -size), BEFORE_AN_OPTION);
+  const isQuality = head.starts('be, tell us') && ends(head, '#Adjective');
+  if (isBounded(1) || isQuality) return head.slice(-1);
+  return isBounded(2) && ends(head, '#Capital|#Adjective #Noun|#Capital')
+    ? head.slice(-2)
+    : undefined;
+}
+
+/** In "tea or coffee in the morning", the last words serve both. "With milk" may not. */
+function trimmed(items: Phrase[]): Phrase[] {
+  const last = items.at(-1)!;
+  const at = last.slice(1).indexOf(`${SHARED}|with|to`) + 1;
+  const isOwn = items.slice(0, -1).some((item) => item.slice(1).has(`${SHARED}|${PREPOSITION}`));
+  if (at === 0 || isOwn) return items;
+  return last.slice(at).starts(SHARED) ? items.with(-1, last.slice(0, at)) : [];
 }

@@ -1,0 +1,87 @@
+import type { Phrase } from '../../shared/reading/phrase.js';
+import type { Terms } from '../../shared/reading/terms.js';
+import { around, ends, OR, WH } from './vocabulary.js';
+import { coreOf } from './wording.js';
+
+export const OPTIONS =
+  'the|these|our|my? #Number? answer? options|choices|candidates|shortlist|items';
+/** Words that announce a list. */
+export const OFFERING = `with|use? ${OPTIONS} be?, choose|pick|choosing from|between, between|compare,
+  out? of, [i|we, the|my #Word] [ca|can not decide|choose, be torn|deciding|choosing|stuck] between,
+  offer|give them?, i|we be down to, it be either|between, they be, either,
+  given? the|a choice [of|between, be]`;
+const LEADS_IN = `they|it|we|i|you|is|are|maybe|perhaps|like|say|try|choice|choose|pick|between|from,
+  including|think|consider|decide|if|for, #Noun #Noun #Noun`;
+const RUNS_ON = `#Word [for|as|when|if|because|by|please|is|are|would|should|first|last,
+  in|at|on|to #Capital,
+  in|at|on|to the|a|your|our]`;
+/** After these words a question is whole, so what follows its comma is the first option. */
+const WHOLE = `the|a|an|your|our|their|this|for|in|on|at|to #Adjective|more|most|favourite? #Word?
+  #Word, better|best|first|next|today|tonight|tomorrow|#Adverb|#Comparative|#Superlative|#Pronoun,
+  more|most|less|least #Adjective?, you|they|people|we|i would? #Word, be`;
+
+/** "And" joins only the last two items, and none in a list that has "or". */
+export function itemsOf(list: Phrase): Phrase[] {
+  const items = list.slice().items(`#Comma ${OR}|and?, ${OR}|/|against|#Bar`);
+  const others = items.slice(0, -1);
+  const isClosed = list.has(`${OR}, #Comma and`) || others.some((item) => item.has('and'));
+  return isClosed ? items : [...others, ...items.at(-1)!.items('and')];
+}
+
+/** The options beside the question, or nothing if their ends are in doubt. */
+export function listedIn(lists: Phrase[], lines: Phrase[], goal: string): Phrase[] | undefined {
+  const [only, another] = [...lists, ...lines];
+  if (!only) return [];
+  if (!another) return itemsOffered(only);
+  // A line that has no bullet, or that is a list itself, is unlike the others.
+  const bullets = goal.match(/^ *(?:[-*•]|\w\.) |\b\w\) /gm)?.length ?? lines.length;
+  const areAlike = bullets === lines.length && lines.every((line) => itemsOf(line).length < 3);
+  return lists.length === 0 && areAlike ? lines : undefined;
+}
+
+function itemsOffered(words: Phrase): Phrase[] | undefined {
+  const offered = words.slice();
+  const isBetween = offered.lead(OFFERING)?.has('between|down');
+  // In "torn between tea and coffee for breakfast", the last words are no part of an option.
+  const [list] = around(
+    offered,
+    isBetween ? 'for|as a|an|the|our|my' : 'to choose|pick from, as the? options',
+  );
+  const items = itemsOf(list);
+  // Nor are they in "tea or coffee, if you like".
+  const hasTail = list.has(OR) && list.lastIndexOf('#Comma') > list.lastIndexOf(OR);
+  return hasTail || isUneven(items) ? undefined : items;
+}
+
+/** Whether the first or the last item is so unlike the others that it may hold more words. */
+function isUneven(items: Phrase[]): boolean {
+  const standsOut = (item: Phrase, others: Phrase[], cues: Terms): boolean => {
+    const extra = item.words.length - Math.max(...others.map(({ words }) => words.length));
+    const isCued = item.has(cues) && !others.some((other) => other.has(cues));
+    return extra > 3 || (extra > 0 && isCued);
+  };
+  return (
+    standsOut(items[0]!, items.slice(1), LEADS_IN) ||
+    standsOut(items.at(-1)!, items.slice(0, -1), RUNS_ON)
+  );
+}
+
+/** Parts "Which is better, tea or coffee?" at its comma, and not "Why drink tea, gin or rum?" */
+export function listAfterComma(question: Phrase): [question: Phrase, list?: Phrase] {
+  const [head, list] = around(coreOf(question), '#Comma');
+  if (!list?.has(OR) || !head.has(WH) || endsInItem(head, list)) return [question];
+  return [question.slice(0, -list.words.length - 1), list];
+}
+
+function endsInItem(head: Phrase, list: Phrase): boolean {
+  const listing = `which one? of, between|among|${OR}, out of, you|they rank|rate|compare`;
+  if (head.has(listing) && !head.has('these|following')) return true;
+  const article = ['the', 'a|an'].find((word) => list.starts(word));
+  if (article) {
+    return head.slice(-2).starts(article) && !head.slice(-3).has('better|best|be|for|in|at|on');
+  }
+  const isAlike = (kind: string): boolean => ends(head, kind) && list.starts(kind);
+  if (ends(head, 'prefer|more|better|best #Capital') && isAlike('#Capital')) return true;
+  if (ends(head, WHOLE) || (head.has('which') && !head.slice(-3).has('from|prefer'))) return false;
+  return ['#Capital', '#Noun', '#Adjective', '#Number', '#Quoted'].some(isAlike);
+}
