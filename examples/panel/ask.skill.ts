@@ -17,18 +17,13 @@ import { requireAllowedContent } from './questions/content-rules.js';
 import { PublishedQuestion, type QuestionStatus } from './questions/question.entity.js';
 import { progressText, questionSchema } from './questions/question.js';
 
-const input = z.object({ question: questionSchema }).meta({
-  examples: [
-    {
-      question: {
-        type: 'single_choice',
-        text: 'Which name sounds most like a bakery?',
-        options: [{ label: 'Crumb & Co' }, { label: 'Steelworks' }],
-        n: 3,
-      },
-    },
-  ],
-});
+const example = {
+  type: 'single_choice',
+  text: 'Which name sounds most like a bakery?',
+  options: [{ label: 'Crumb & Co' }, { label: 'Steelworks' }],
+  n: 3,
+};
+const input = z.object({ question: questionSchema }).meta({ examples: [{ question: example }] });
 type Input = z.output<typeof input>;
 
 @Skill({

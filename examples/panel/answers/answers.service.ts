@@ -29,11 +29,8 @@ export class AnswersService {
     return this.database.orm.manager.existsBy(StoredAnswer, { questionId, respondent });
   }
 
-  async submit(
-    questionId: string,
-    respondent: string,
-    { picks, comment }: Ballot,
-  ): Promise<Verdict> {
+  async submit(questionId: string, respondent: string, ballot: Ballot): Promise<Verdict> {
+    const { picks, comment } = ballot;
     try {
       return await this.arrivals.add({ questionId, respondent, picks, comment });
     } catch (error) {

@@ -30,12 +30,10 @@ const IMPLIED = {
 
 /** Words that only name what is wanted, as the question that they imply. */
 export function spelledOut(words: Phrase, frame: Phrase): Phrase {
-  if (typeOfWording(words) && !words.has('rating|ratings|score #Scale? of|for|on, tell me'))
-    return words;
+  const isImplied = words.has('rating|ratings|score #Scale? of|for|on, tell me');
+  if (typeOfWording(words) && !isImplied) return words;
   // In "20 ideas for a name", the number of people has taken the noun.
-  const noun = /(idea|suggestion|tip|rating|ranking|opinion|reaction)s( \w+)?$/.exec(
-    frame.text,
-  )?.[0];
+  const [noun] = /(idea|suggestion|tip|rating|ranking|opinion)s( \w+)?$/.exec(frame.text) ?? [];
   const named = noun ? wordsOf(`${noun} ${words.text}`) : words.slice();
   const [question, terms] = Object.entries(IMPLIED).find(([, each]) => named.starts(each)) ?? [];
   if (!terms) return words;

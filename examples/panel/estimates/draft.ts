@@ -4,18 +4,14 @@ import { comparable, hasOptions, MOST_PEOPLE, QUESTION_TYPES } from '../question
 const text = z.string().max(2048);
 
 const option = z.strictObject({ label: text, imageUrl: text.optional() });
-
-type Option = z.output<typeof option>;
+const plainOption = text.transform((label): z.output<typeof option> => ({ label }));
 
 /** A question that may be unfinished or slightly wrong. */
 export const draftSchema = z.object({
   type: z.enum(QUESTION_TYPES).optional(),
   text: text.optional(),
   language: text.optional(),
-  options: z
-    .array(z.union([option, text.transform((label): Option => ({ label }))]))
-    .max(50)
-    .optional(),
+  options: z.array(option.or(plainOption)).max(50).optional(),
   scale: z.strictObject({ low: text, high: text }).optional(),
   n: z.number().optional(),
   closesInMinutes: z.number().optional(),
@@ -30,8 +26,9 @@ export function mend(given: Draft, typeIfNone: Draft['type']): { draft: Draft; f
   const draft: Draft = { ...given, type };
   const fixes = given.type ? [] : [`Set the type to ${type}.`];
 
+  const keys = options.map(({ label, imageUrl }) => JSON.stringify([comparable(label), imageUrl]));
   const distinct = options.filter(
-    (each, index) => comparable(each.label) && index === options.findIndex(sameAs(each)),
+    ({ label }, index) => comparable(label) && keys.indexOf(keys[index]!) === index,
   );
   if (options.length === 0) {
     delete draft.options;
@@ -51,9 +48,4 @@ export function mend(given: Draft, typeIfNone: Draft['type']): { draft: Draft; f
     fixes.push(`Lowered n to ${MOST_PEOPLE}, the most that one question can ask.`);
   }
   return { draft, fixes };
-}
-
-function sameAs(one: Option): (other: Option) => boolean {
-  return ({ label, imageUrl }) =>
-    comparable(label) === comparable(one.label) && imageUrl === one.imageUrl;
 }

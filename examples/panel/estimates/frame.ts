@@ -8,7 +8,7 @@ import { ANSWERS, ends, joined, PEOPLE, PICK } from './vocabulary.js';
 const KINDS = {
   multiple_choice: `#Many|multi|multi-select|multiselect|multi-answer|checkbox|checkboxes|several,
     select-all|select-all-that-apply|multiple-answer, ${PICK} all|any|multiple|many number?,
-    multiple answer|option|selection|select|pick|choices|response, allow multiple`,
+    multiple answer|option|selection|select|pick|choices|response, allow multiple, tick the? boxes`,
   ranking: 'rank|ranking|rankings|ranked, put them|these in order',
   scale: '#Scale|scale|rate|rating',
   yes_no: 'yes or|/ no, yes/no|y/n|yes-no|yes-or-no',
@@ -26,36 +26,37 @@ const SETTINGS = `#Crowd|#Deadline|multiple_choice, ${Object.values(KINDS).join(
 
 const ASK = `ask|poll|survey|find|check|test|see|know|learn|hear|understand|wonder|curious|help|get,
   collect|gather|have|let|invite|estimate|brainstorm|validate|a/b|measure|gauge|run|create|make,
-  draft|conduct|build|launch|quiz|canvass|determine|settle|discover|request|vote,
-  query|establish|assess|investigate|consult, set|price up,
-  figure|work|sound out, ask around and?, put this|that|it? [to, in front of], tell|give me|us`;
+  draft|conduct|build|launch|quiz|canvass|determine|settle|discover|request|vote|query|establish,
+  assess|investigate|consult, set|price up, figure|work|sound out, ask around and?,
+  put this|that|it? [to, in front of], tell|give me|us`;
 const A_POLL = `a|an|the|this? [new|quick|short|simple|multiple|choice|multiple-choice|preference,
   ${SETTINGS}]* poll|survey|question|vote|argument|debate|check`;
-const ASKER = 'my|the|our|a user|boss|client|customer|team|manager|agent|colleague';
+const A_WISH = `${WISH}, let 's, any chance, i|we be [after, looking for],
+  i|we would? be? wonder|curious|try|trying|interested|hope|keen|grateful,
+  i|we? would [appreciate it, be grateful] if you could?, my|the|our|a
+  user|boss|client|customer|team|manager|agent [want|need|request, be? ask, would like]`;
 const A_PRICE = `how|what much? would|do|will it|#Crowd cost|be [for this]?,
   a|an|the? cost|price|quote|estimate of|for`;
 
 /** With one of these, a frame is surely about asking people. */
 export const REQUEST = `#Crowd|${PEOPLE}|ask|poll|survey|question|a/b|test|vote|ranking`;
 /** How a frame begins. */
-export const FRAMED = `${ASK}, ${WISH}, ${A_POLL}, ${A_PRICE}, quick one, take|start|do|price ${A_POLL},
-  can|could|would|will you|we|i mind|please? [${ASK}], [for, can|could]? #Crowd, let 's, a quick? read|sense|feel on|of,
-  i|we would? be? wonder|curious|try|trying|interested|hope|keen|grateful, any chance, want|need,
-  i|we be [after, looking for],
-  i|we? would [appreciate it, be grateful] if you could?, ${ASKER} [want|need|ask|request, would like, be ask|wonder]`;
-const FRAME = `${OPENING}, ${FRAMED}, ${PEOPLE}|out|from|with|to|on|about|for|me|us|just|them|among,
-  's, feedback from, a sample|group|panel of, the panel, of #Crowd,
-  that ask, titled|called, say|tell|answer|indicate|decide us|me?, and see|ask|have|get|find, if you could,
-  a? simple|quick? [${KINDS.yes_no}], where people|they can`;
+export const FRAMED = `${ASK}, ${A_WISH}, ${A_PRICE}, take|start|do|price? ${A_POLL}, quick one,
+  can|could|would|will you|we|i mind|please? [${ASK}], for|can|could? #Crowd`;
+const FRAME = `${OPENING}, ${FRAMED}, ${PEOPLE}|out|from|with|to|on|about|for|me|us|just|them|'s,
+  among|titled|called, feedback from, a sample|group|panel of, the panel, of #Crowd, that ask,
+  say|tell|answer|indicate|decide us|me?, and see|ask|have|get|find, if you could,
+  a quick? read|sense|feel, a? simple|quick? [${KINDS.yes_no}], where people|they can`;
 /** These begin a question, although their first words could be part of a frame. */
-const NO_FRAME = `has|had|did|does, have you|we|your, have ${PEOPLE} ever? #PastTense,
-  check|indicate all|any|every|each, decide between, tell us|me about|all, getting|making|finding|having, from #Adjective|most|least|best|#Scale, to what,
-  on a #Scale|scale, vote for|on|between, make up`;
+const NO_FRAME = `has|had|did|does|getting|making|finding|having, have you|we|your, to what,
+  have ${PEOPLE} ever? #PastTense, check|indicate all|any|every|each, tell us|me about|all, make up,
+  from #Adjective|most|least|best|#Scale, on a #Scale|scale, vote for|on, vote|decide between`;
 const FILLER = `${FRAME}, ${SETTINGS}, ${PICK}|${ANSWERS}|option|choice|multiple|word|amount|star,
   a|an|the|it|this|that|these|i|we|you|they|their|your|be|only|of|in|as|also|all|each|per|=|like,
   apply|keep|leave|send|use|allow|aim|ideally|max|goal|sample|total|target|where|type|format|text,
   enough|plenty|fine|possible|good|welcome|can|may|should|will|would|do|box|based|style|one|yes,
-  selection|everything|please|here|following|short|written|able`;
+  selection|everything|please|here|following|short|written|able|ok|okay|accept|enable|need|try,
+  limit|cap|list|permit|at, stop after`;
 
 export function kindsIn(frame: Phrase): Kind[] {
   return (Object.keys(KINDS) as Kind[]).filter((kind) => frame.has(KINDS[kind]));
@@ -87,8 +88,8 @@ export function unframe(clause: Phrase): { frame: Phrase; rest: Phrase } {
 
 /** Whoever has the link answers, so "people in Ohio" or "people who drive" cannot be asked. */
 export function picksPeople(frame: Phrase | undefined, rest: Phrase): boolean {
-  const asksWho = rest.starts('who they|their|the|is|should|would|will|does|makes|they');
-  const isPicked = rest.starts('in|at|aged|over|under|from|with|who|that') && !asksWho;
-  const isNoPlace = rest.starts('with the|these? options|choices, that ask, from #Scale');
-  return !!frame && ends(frame, `#Crowd|${PEOPLE}`) && isPicked && !isNoPlace;
+  const goesOn =
+    'who they|their|the|is|should|would|will, with the? options, that ask, from #Scale';
+  const isPicked = rest.starts('in|at|aged|over|under|from|with|who|that') && !rest.starts(goesOn);
+  return !!frame && ends(frame, `#Crowd|${PEOPLE}`) && isPicked;
 }

@@ -16,26 +16,36 @@ export interface GoalClause extends Clause {
 
 /** How a second question or a further instruction begins, after "and". */
 const ANOTHER = `also|another|offer|allow|${WH}|whether, if so|not, if|${AUXILIARY} they|you|people,
- 
-  #Word me|us|them, email|e-mail|send|tell|show|give|let|post|share|export the|it, only|just? ask,
-  see which`;
-const PLANS = `i|we|my|our|the #Word? [need|have|want to, ca|can not, can only]
-  pick|choose|decide|name|keep, my|our #Word #Word? need a|an, imagine|suppose, the #Word want|plan to,
-  #Word? #Word? #Word? showdown|debate|dilemma`;
+  #Word me|us|them, email|send|tell|show|give|let|post|share|export the|it, only? ask, see which`;
+const STORY = 'i|we|my|our|here, for a|an|our|my|the, of these, the #Word #PastTense';
+const PLANS = `i|we|my|our|the #Word? [need|have|want to, ca|can not|only] pick|choose|decide|name,
+  my|our #Word #Word? need a|an, the #Word want|plan to, imagine, we can only keep`;
 const LIMITS = `want|need|prefer|wish|should|must|please|you|only|except|unless|until|but,
   would like|love, #Comma|and|then #Infinitive`;
 /** With one of these, a statement may be about whom to ask or how. */
 const OF_THE_POLL = `#Crowd|${PEOPLE}|${ANSWERS}|they|poll|survey|results|audience|deadline|budget,
-  anonymous|scale|credits|aged|options|target, be only? for, interested in, close|end|expire it|on|at|by,
-  my mind, forgot|also, for our|my #Word? #Plural`;
+  anonymous|scale|credits|aged|options|target|forgot|also|later, be only? for, interested in,
+  close|end|expire it|on|at|by, change my mind, for our|my #Word? #Plural`;
 
+/** Other ways to write what the rules below read, each with the way that they know. */
+const SPELLINGS: [RegExp, string][] = [
+  [/^ *(?:- )?(?:\[ ?\]|[☐□○–]) /gm, '- '],
+  [/(?:\((?=[a-j]\))|\boption )([a-j1-9])[):] /gi, '\n$1) '],
+  [/^(?:low:|1 [-–=]) (.+)\n(?:high:|5 [-–=]) /gim, '1 = $1, 5 = '],
+  [/(all that apply|one or more) (?:from|of|out of) (?!the)/gi, '$1: '],
+  [/,? with ([^:?.]{1,200}) as (?:the )?(?:options|choices)/gi, '. Options: $1'],
+  [/([.?!]["”]) (?=\d+ [a-z]|[A-Z][a-z])/g, '$1. '],
+  // As the last item of a list, this name would be lost as a word that joins clauses.
+  [/(?<=, |or )Plus(?=[.?]|$)/gm, '"$&"'],
+];
 /** Also notes whether a list follows, as in "What do you grow (pick any) mint, basil". */
 const BRACKETS = / ?\(([^()]+)\)(?=( [^:?.(]{1,40},)?)/g;
 
 /** Cuts a goal into clauses. A setting or a list in brackets is a clause, wherever it stands. */
 export function clausesOfGoal(goal: string): GoalClause[] {
   const bracketed: Clause[] = [];
-  const rest = tidied(goal).replace(BRACKETS, (whole, inner: string, list) => {
+  const tidied = SPELLINGS.reduce((text, [other, known]) => text.replace(other, known), goal);
+  const rest = tidied.replace(BRACKETS, (whole, inner: string, list) => {
     const words = wordsOf(inner);
     if (!isSetting(words) && !words.has(`${OR}|#Comma|/`)) return whole;
     bracketed.push(...clausesOf(inner, THINGS, opens));
@@ -45,26 +55,9 @@ export function clausesOfGoal(goal: string): GoalClause[] {
   return clauses.map((clause, index) => laidOut(clause, clauses[index + 1]?.joint ?? new Phrase()));
 }
 
-/** Other ways to write a list's marks, a scale's ends and the end of a sentence. */
-function tidied(goal: string): string {
-  return goal
-    .replace(/^ *(?:- )?(?:\[ ?\]|[☐□○–]) /gm, '- ')
-    .replace(/(?:\((?=[a-j]\))|\boption )([a-j1-9])[):] /gi, '\n$1) ')
-    .replace(/^(?:low:|1 [-–=]) (.+)\n(?:high:|5 [-–=]) /im, '1 = $1, 5 = ')
-    .replace(/([.?!]["”]) (?=\d+ [a-z]|[A-Z][a-z])/g, '$1. ')
-    .replace(/(?<=[.?!] )\p{Extended_Pictographic}\uFE0F? (?=\w)/gu, '')
-    .replace(/(all that apply|one or more) (?:from|of|out of) (?!the)/gi, '$1: ')
-    .replace(/,? with ([^:?.]{1,200}) as (?:the )?(?:options|choices)/i, '. Options: $1')
-    .replace(/(?<=, |or )Plus(?=[.?]|$)/gm, '"$&"')
-    .replace(/: yes$/gim, '');
-}
-
 /** Whether the words only tell how things are, and set no limit on the question. */
 export function isBackground(words: Phrase): boolean {
-  const isOwn =
-    words.starts(
-      'i|we|my|our|here|imagine|suppose, for a|an|our|my|the, of these, the #Word #PastTense',
-    ) && !words.has(LIMITS);
+  const isOwn = words.starts(STORY) && !words.has(LIMITS);
   return (isOwn || words.starts(PLANS) || isRemark(words)) && !words.has(OF_THE_POLL);
 }
 
@@ -78,9 +71,9 @@ function opens({ words, joint }: Clause, before: Phrase): boolean {
   if (isSetting(before)) return !before.starts('out of, on a, from? #Scale');
 
   const asked = words.slice().trim(PLEASE);
-  if (asked.starts(FRAMED) && asked.has('#Crowd|ask, want|like|need to know|find')) return true;
-  if (before.is(OPENING))
-    return asked.starts(FRAMED) || isBackground(words) || !!typeOfWording(words);
+  const isFramed = asked.starts(FRAMED);
+  if (isFramed && asked.has('#Crowd|ask, want|like|need to know|find')) return true;
+  if (before.is(OPENING)) return isFramed || isBackground(words) || !!typeOfWording(words);
   if (joint.has('and|but|so|plus')) return words.starts(ANOTHER);
   if (isBackground(before)) return words.starts(`${WH}, ${AUXILIARY} you|${PEOPLE}`);
   const isList = before.has(OR) || before.starts('between|compare, out? of');

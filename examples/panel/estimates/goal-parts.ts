@@ -4,8 +4,8 @@ import { Phrase } from '../../shared/reading/phrase.js';
 import { spelledOut, toDirectSpeech, toSecondPerson } from './direct-speech.js';
 import { isSetting, picksPeople, REQUEST, unframe } from './frame.js';
 import { clausesOfGoal, isBackground, type GoalClause } from './goal-clauses.js';
-import { itemsOf, listAfterComma, OFFERING, OPTIONS } from './lists.js';
-import { around, AUXILIARY, ends, OR, PEOPLE, PICK, WH, wordsOf } from './vocabulary.js';
+import { BETWEEN_ITEMS, itemsOf, listAfterComma, OFFERING, OPTIONS } from './lists.js';
+import { around, AUXILIARY, ends, PEOPLE, PICK, WH, wordsOf } from './vocabulary.js';
 import { typeOfWording } from './wording.js';
 
 /** A `line` is one option and a `list` holds several. A `sequel` goes on with the question. */
@@ -15,8 +15,12 @@ export type Role = 'frame' | 'question' | 'sequel' | 'list' | 'line' | 'remark' 
 export type Part = [Role, Phrase];
 
 const LABEL = `${OPENING}, ${HEADING}, ${OFFERING}, type|text|format|goal|sample|q|target|prompt,
-  objective|aim|purpose, possible? answers|responses, thanks for the last one,  this or that, here be ${OPTIONS}, ok|okay next one|question`;
-const WHICH_IS_BEST = `which one? do? they|${PEOPLE} would? prefer|like|pick|choose best|more|most?`;
+  objective|aim|purpose, possible? answers|responses, thanks for the last one, this or that,
+  here be ${OPTIONS}, ok|okay next one|question`;
+const GROUP = '#Plural|#Place|#Demonym|#Language|staff|men|women|for|no|not|anonymous|cancel';
+/** After the question, these add nothing but perhaps the kind of answer. */
+const AGAIN = `which one? do? they|${PEOPLE} would? prefer|like|pick|choose best|more|most?,
+  ${PICK} all|any that? you ${AUXILIARY}? #Word`;
 
 /** Sorts every word of a goal, apart from courtesies, into a part. */
 export function partsOf(goal: string): Part[] {
@@ -37,20 +41,15 @@ function sort(clause: GoalClause, isAsked: boolean): Part[] {
   if (isSetting(words) || (words.is(LABEL) && (isHeading || !isAsked))) return [['frame', words]];
   if (isAsked && isLine && !words.has(`#Crowd, ${OPTIONS} be`)) return [['line', words]];
 
-  if (isAsked && words.is(`${PICK} all|any that? you ${AUXILIARY}? #Word`))
-    return [['frame', words]];
-
   const { frame, rest } = unframe(words);
   const isDue = !frame.isRead && ends(rest, 'by tomorrow|tonight|noon|#WeekDay');
   if (isDue || picksPeople(frame, rest)) return [['unread', words]];
-  const isRequest = frame.has(REQUEST);
-  const framed: Part = ['frame', frame];
-  // What follows "Help me choose between A and B" may only repeat it.
-  if (isAsked ? rest.is(WHICH_IS_BEST) : rest.isRead) return [framed];
+  if (isAsked ? rest.is(AGAIN) : rest.isRead) return [['frame', words]];
 
+  const framed: Part = ['frame', frame];
   const question = isAsked ? undefined : questionIn(rest, frame);
   if (question) return [framed, ...question];
-  if (isRequest) return rest.isRead ? [framed] : [framed, besideIt(rest, clause, isAsked, frame)];
+  if (frame.has(REQUEST)) return [framed, besideIt(rest, clause, isAsked, frame)];
   // The words that looked like a frame may be the start of the question: "Can you help a friend?"
   const whole = isAsked ? undefined : questionIn(words, new Phrase());
   return whole ?? [besideIt(words, clause, isAsked)];
@@ -81,24 +80,28 @@ function questionIn(words: Phrase, frame: Phrase): Part[] | undefined {
 /** What stands beside the question. Its `frame` is "Ask 30 people" or the like, if it has one. */
 function besideIt(words: Phrase, clause: GoalClause, isAsked: boolean, frame?: Phrase): Part {
   const { joint, isLine, isHeading } = clause;
+  if (words.isRead) return ['frame', words];
   if (isAsked && joint.is('#Comma? and') && words.is('why')) return ['sequel', words];
   if (words.starts(`${AUXILIARY}|${WH}|whether|if`) && !words.starts('#Gerund|being')) {
     return ['unread', words];
   }
   const isOffered = words.starts(OFFERING) || joint.is(':|-') || words.is('#Capital and #Capital');
-  const isList =
-    itemsOf(words).length > 1 && (isOffered || words.has(`${OR}|#Comma|/|#Bar|against`));
+  const isList = itemsOf(words).length > 1;
   // After the question, "have them answer in a word or two" is an instruction.
   const isPlain = isAsked ? !frame : !isBackground(words);
-  if (isList && (isOffered || isPlain)) return ['list', words];
+  if (isList && (isOffered || (isPlain && words.has(BETWEEN_ITEMS)))) return ['list', words];
   if (isAsked && joint.is(':')) return ['sequel', words];
 
-  // In "test two names on 100 people:", the rest only names the subject.
-  const isTopic =
-    (isHeading || frame?.has('vote')) &&
-    frame?.has('on|about|test|validate, vote for') &&
-    words.starts('the|this|these|our|my|#Number') &&
-    !words.has(`#Crowd|#Actor|${PEOPLE}|who|in|from|with|on|among`);
-  if (isTopic || isBackground(words)) return ['remark', words];
+  const mayHead = !isAsked && (isHeading || frame?.has('vote'));
+  if ((mayHead && isTopic(words, frame)) || isBackground(words)) return ['remark', words];
   return [isLine && !frame ? 'line' : 'unread', words];
+}
+
+/** "Coffee:" and "test two names:" give the subject, while "Nurses:" may say whom to ask. */
+function isTopic(words: Phrase, frame?: Phrase): boolean {
+  if (words.has(`#Crowd|#Actor|${PEOPLE}|who|in|from|with|on|among|only`)) return false;
+  if (!frame) return words.is('#Word #Word? #Word? #Word?') && !words.has(GROUP);
+  return (
+    frame.has('on|about|test|validate, vote for') && words.starts('the|this|these|our|my|#Number')
+  );
 }

@@ -3,18 +3,18 @@ import type { Terms } from '../../shared/reading/terms.js';
 import { around, ends, OR, WH } from './vocabulary.js';
 import { coreOf } from './wording.js';
 
-export const OPTIONS =
-  'the|these|our|my? #Number? answer? options|choices|candidates|shortlist|items';
+export const OPTIONS = 'the|these|our|my? #Number? answer? options|choices|candidates|items';
+export const BETWEEN_ITEMS = `#Comma ${OR}|and?, ${OR}|/|against|#Bar`;
 /** Words that announce a list. */
-export const OFFERING = `with|use? ${OPTIONS} be?, choose|pick|choosing from|between, between|compare,
-  out? of, [i|we, the|my #Word] [ca|can not decide|choose, be torn|deciding|choosing|stuck] between,
-  offer|give them?, i|we be down to, it be either|between, they be, either,
-  given? the|a choice [of|between, be]`;
-const LEADS_IN = `they|it|we|i|you|is|are|maybe|perhaps|like|say|try|choice|choose|pick|between|from,
-  including|think|consider|decide|if|for, #Noun #Noun #Noun`;
-const RUNS_ON = `#Word [for|as|when|if|because|by|please|is|are|would|should|first|last,
-  in|at|on|to #Capital,
-  in|at|on|to the|a|your|our]`;
+export const OFFERING = `with|use? ${OPTIONS} be?, the? shortlist|finalists be?, show them,
+  [i|we, the|my #Word] [ca|can not decide|choose, be torn|deciding|choosing|stuck] between,
+  between|compare|either, out? of, offer|give them?, i|we be down to, it be either|between,
+  they be, given? the|a choice of|between|be, [let them]? choose|pick from|between, i|we be think,
+  my|our|the? names|ideas be`;
+const LEADS_IN = `they|it|we|i|you|is|are|maybe|perhaps|like|say|try|choice|choose|pick|between,
+  from|including|think|consider|decide|if|for|use|include|them`;
+const RUNS_ON = `#Word [for|as|when|if|because|by|please|is|are|would|should|first|last|i|thanks,
+  in|at|on|to #Capital|the|a|your|our]`;
 /** After these words a question is whole, so what follows its comma is the first option. */
 const WHOLE = `the|a|an|your|our|their|this|for|in|on|at|to #Adjective|more|most|favourite? #Word?
   #Word, better|best|first|next|today|tonight|tomorrow|#Adverb|#Comparative|#Superlative|#Pronoun,
@@ -22,7 +22,7 @@ const WHOLE = `the|a|an|your|our|their|this|for|in|on|at|to #Adjective|more|most
 
 /** "And" joins only the last two items, and none in a list that has "or". */
 export function itemsOf(list: Phrase): Phrase[] {
-  const items = list.slice().items(`#Comma ${OR}|and?, ${OR}|/|against|#Bar`);
+  const items = list.slice().items(BETWEEN_ITEMS);
   const others = items.slice(0, -1);
   const isClosed = list.has(`${OR}, #Comma and`) || others.some((item) => item.has('and'));
   return isClosed ? items : [...others, ...items.at(-1)!.items('and')];
@@ -41,29 +41,24 @@ export function listedIn(lists: Phrase[], lines: Phrase[], goal: string): Phrase
 
 function itemsOffered(words: Phrase): Phrase[] | undefined {
   const offered = words.slice();
-  const isBetween = offered.lead(OFFERING)?.has('between|down');
+  const lead = offered.lead(OFFERING);
   // In "torn between tea and coffee for breakfast", the last words are no part of an option.
-  const [list] = around(
-    offered,
-    isBetween ? 'for|as a|an|the|our|my' : 'to choose|pick from, as the? options',
-  );
+  const end = lead?.has('between|down') ? 'for|as a|an|the|our|my' : 'to choose|pick from';
+  const [list] = around(offered, end);
   const items = itemsOf(list);
   // Nor are they in "tea or coffee, if you like".
   const hasTail = list.has(OR) && list.lastIndexOf('#Comma') > list.lastIndexOf(OR);
-  return hasTail || isUneven(items) ? undefined : items;
+  // In "spring summer autumn or winter", the commas may have been left out.
+  const slack = list.has('#Comma|#Capital|#Quoted|and|a|an|the|of|to|in|on') ? 3 : 1;
+  const isUneven = standsOut(items, LEADS_IN, slack) || standsOut(items.toReversed(), RUNS_ON);
+  return hasTail || isUneven ? undefined : items;
 }
 
-/** Whether the first or the last item is so unlike the others that it may hold more words. */
-function isUneven(items: Phrase[]): boolean {
-  const standsOut = (item: Phrase, others: Phrase[], cues: Terms): boolean => {
-    const extra = item.words.length - Math.max(...others.map(({ words }) => words.length));
-    const isCued = item.has(cues) && !others.some((other) => other.has(cues));
-    return extra > 3 || (extra > 0 && isCued);
-  };
-  return (
-    standsOut(items[0]!, items.slice(1), LEADS_IN) ||
-    standsOut(items.at(-1)!, items.slice(0, -1), RUNS_ON)
-  );
+/** Whether the first item is so unlike the others that it may hold more than an option. */
+export function standsOut([item, ...others]: Phrase[], cues: Terms, slack: number = 3): boolean {
+  const extra = item!.words.length - Math.max(...others.map(({ words }) => words.length));
+  const isCued = item!.has(cues) && !others.some((other) => other.has(cues));
+  return extra > slack || (extra > 0 && isCued);
 }
 
 /** Parts "Which is better, tea or coffee?" at its comma, and not "Why drink tea, gin or rum?" */

@@ -1,5 +1,5 @@
 import { Phrase } from '../../shared/reading/phrase.js';
-import { itemsOf } from './lists.js';
+import { itemsOf, standsOut } from './lists.js';
 import { around, ends, OR, PEOPLE, PICK, RANK, WH } from './vocabulary.js';
 import { coreOf, isYesOrNo, typeOfWording, YES_OR_NO } from './wording.js';
 
@@ -13,8 +13,7 @@ const PREDICATE = `is|are|was|were|do|would|will|can|could|should|have|you|${PEO
   sounds|looks|seems|feels|tastes|suits|works|makes|goes|fits|matters`;
 const MEASURE = `by, in order|terms, according to, based on, from #Adjective|most|least|best,
   #Comma most? #Word first, most #Word? to least, best to worst`;
-const SHARED =
-  'as|in|at|on|for|when|after|before|during|if|while|this|next|every|today|tonight|tomorrow';
+const SHARED = 'as|in|at|on|for|when|after|before|during|if|this|next|every|today|tonight|tomorrow';
 const PREPOSITION = 'in|on|at|by|from|to|with|for|via|into|over|under|before|after|without';
 const ARTICLE = 'a|an|the|your|our|my';
 const OPENINGS = ['too', PREPOSITION, ARTICLE, 'more|less', '#Number'];
@@ -34,12 +33,9 @@ export function optionsWithin(wording: Phrase): Phrase[] {
   const items = isListed && !lead.has(OR) ? listed(list) : alternatives(core);
 
   // The question's own words may have run into an option.
-  const [first, ...others] = items;
-  const longest = Math.max(...others.map(({ words }) => words.length));
-  if (!first || first.starts('if|as, for a|the|our|my') || first.words.length > longest + 2)
-    return [];
-  const isSentence = `${WH}|whether|you|these|following|think|will|would|should|is|are`;
-  return items.some((item) => item.isRead || item.has(isSentence)) ? [] : items;
+  const isSentence = `${WH}|whether|if|you|these|following|think|will|would|should|is|are|honestly`;
+  const isOdd = items.some((item) => item.isRead || item.has(isSentence));
+  return items.length === 0 || isOdd || standsOut(items, 'for a|the|our|my', 2) ? [] : items;
 }
 
 /** The items after words such as "rank" or "between". */
@@ -59,14 +55,13 @@ function alternatives(core: Phrase): Phrase[] {
   if (!head || !last || !core.has(`${OR}|against`)) return [];
   const [end] = around(last.slice(1), `${PREDICATE}, the|a? better|best|more|most|worse`);
   const rest = [...others, last.slice(0, end.words.length + 1)];
-  if (!typeOfWording(core)) return trimmed([head, ...rest]);
+  // "Team lunch, pizza or sushi?" may begin with its subject.
+  const hasTopic = others.length === 1 && standsOut([head, ...rest], 'in', 0);
+  if (!typeOfWording(core)) return hasTopic ? [] : trimmed([head, ...rest]);
 
   const [, deed] = around(head, PREFERS_TO);
-  if (deed) {
-    return isDeed(rest.at(-1)!, deed)
-      ? deeds(deed, rest)
-      : trimmed([objectOf(deed, rest[0]!), ...rest]);
-  }
+  if (deed && isDeed(rest.at(-1)!, deed)) return deeds(deed, rest);
+  if (deed) return trimmed([objectOf(deed, rest[0]!), ...rest]);
   // In "like your tea hot or cold", not all that is liked is the first option.
   const [, liked] = around(head, PREFERS);
   const isWhole = liked && !liked.starts('your|it, #Noun #Adjective');
@@ -120,15 +115,14 @@ function builtLike(last: Phrase, head: Phrase): Phrase | undefined {
   const isAlike = (at: number): boolean => head.words.at(at)?.key === last.words.at(at)?.key;
   if (length === 2 && (isAlike(-1) || isAlike(-2))) return head.slice(-2);
   // "Learn online or in person" has one verb, and "open earlier or close later" has two.
-  if (opening && ends(head, 'online|outside|inside|abroad|alone|black')) return head.slice(-1);
+  if (opening && ends(head, 'online|outside|inside|abroad|alone')) return head.slice(-1);
   if (length > 1 && ends(head, '#Adverb|#Comparative|earlier|later|once')) return undefined;
 
   const isBounded = (size: number): boolean => ends(head.slice(0, -size), BEFORE_AN_OPTION);
   const isQuality = head.starts('be, tell us') && ends(head, '#Adjective');
   if (isBounded(1) || isQuality) return head.slice(-1);
-  return isBounded(2) && ends(head, '#Capital|#Adjective #Noun|#Capital')
-    ? head.slice(-2)
-    : undefined;
+  const isPair = ends(head, '#Capital|#Adjective #Noun|#Capital');
+  return isBounded(2) && isPair ? head.slice(-2) : undefined;
 }
 
 /** In "tea or coffee in the morning", the last words serve both. "With milk" may not. */

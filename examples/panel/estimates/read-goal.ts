@@ -13,6 +13,8 @@ import { isYesOrNo, punctuate, typeOfWording } from './wording.js';
 /** A goal's draft as far as it was understood, what that assumes, and the part that was not. */
 export type Goal = { draft?: Draft; assumption?: string; unread?: string };
 
+type Parts = Record<Exclude<Role, 'unread'>, Phrase[]>;
+
 /** What people are asked if a goal gives only the kind of answer and the options. */
 const PLAIN: Partial<Record<Kind, string>> = {
   ranking: 'rank these',
@@ -22,44 +24,37 @@ const PLAIN: Partial<Record<Kind, string>> = {
 
 /** Reads an English goal: one question, perhaps its options, and how many people to ask. */
 export function readGoal(goal: string): Goal {
-  const parts = partsOf(goal);
-  const all = (role: Role): Phrase[] => parts.flatMap(([is, words]) => (is === role ? words : []));
-  const [frame, lists, lines, remarks] = [
-    joined(all('frame')),
-    all('list'),
-    all('line'),
-    all('remark'),
-  ];
-  const question = all('question')[0] ?? takeImplied(frame, lists, lines, remarks);
-  const listed = listedIn(lists, lines, goal);
+  const parts: Parts = { frame: [], question: [], sequel: [], list: [], line: [], remark: [] };
+  const unread: string[] = [];
+  for (const [role, words] of partsOf(goal)) {
+    if (role === 'unread') unread.push(words.text);
+    else parts[role].push(words);
+  }
+  const frame = joined(parts.frame);
+  const question = parts.question[0] ?? takeImplied(parts, frame);
+  const listed = listedIn(parts.list, parts.line, goal);
   const isListed = listed?.length !== 0;
   const isForPeople = isListed || frame.has(`#Crowd|${PEOPLE}`);
   if (!question || (!isForPeople && isForTheAgent(question, goal))) return { unread: goal };
 
   const type = typeOf(question, frame, isListed);
   const items = !isListed && hasOptions(type) ? optionsWithin(question) : (listed ?? []);
-  const reading = { goal, frame, question, sequels: all('sequel'), type, items };
-  const doubt = !listed || isInDoubt(reading) ? goal : undefined;
-  return { ...draftOf(reading, remarks), unread: all('unread')[0]?.text ?? doubt };
+  const reading = { goal, frame, question, sequels: parts.sequel, type, items };
+  if (!listed || isInDoubt(reading)) unread.push(goal);
+  return { ...draftOf(reading, parts.remark), unread: unread[0] };
 }
 
 /** "Tea or coffee?" is its own question, and a statement on a scale asks whether people agree. */
-function takeImplied(
-  frame: Phrase,
-  lists: Phrase[],
-  lines: Phrase[],
-  remarks: Phrase[],
-): Phrase | undefined {
-  if (frame.has('#Scale') && remarks.length > 0) {
-    return wordsOf(`how much do you agree: ${remarks.pop()!.text}`);
+function takeImplied({ list: lists, line, remark }: Parts, frame: Phrase): Phrase | undefined {
+  const [[kind], [list]] = [kindsIn(frame), lists];
+  if (frame.has('#Scale') && remark.length > 0) {
+    return wordsOf(`how much do you agree: ${remark.pop()!.text}`);
   }
-  const [kind] = kindsIn(frame);
-  const plain = kind && PLAIN[kind];
-  if (plain && lists.length + lines.length > 0) return wordsOf(plain);
-  const isPreference = frame.has('vote') || lists[0]?.has('between|either');
-  if (isPreference && lists[0]?.starts(OFFERING)) return wordsOf('which do you prefer');
-  const isChoice = lists[0]?.has(`${OR}|against`) && !lists[0].has(`whether|if|you|they|${WH}`);
-  return isChoice && lists.length === 1 ? lists.pop() : undefined;
+  if (kind && PLAIN[kind] && (list ?? line[0])) return wordsOf(PLAIN[kind]);
+  if (!list || list.has(`whether|if|you|they|${WH}`)) return undefined;
+  const isPreference = frame.has('vote') || list.has('between|either');
+  if (isPreference && list.starts(OFFERING)) return wordsOf('which do you prefer');
+  return list.has(`${OR}|against`) && lists.length === 1 ? lists.pop() : undefined;
 }
 
 /** "What sounds best: A or B?" is a choice, although it opens like a free-text question. */
@@ -67,8 +62,7 @@ function typeOf(question: Phrase, frame: Phrase, isListed: boolean): QuestionTyp
   const [kind] = kindsIn(frame);
   if (kind) return kind === 'yes_no' ? 'single_choice' : kind;
   const worded = typeOfWording(question) ?? 'single_choice';
-  const hasChoice =
-    question.has(`${OR}|between|among, out of`) && optionsWithin(question).length > 1;
+  const hasChoice = question.has(`${OR}|between|among|out`) && optionsWithin(question).length > 1;
   const isRating = worded === 'scale' && question.has('rate|score|scale|#Scale');
   return !hasOptions(worded) && !isRating && (isListed || hasChoice) ? 'single_choice' : worded;
 }
@@ -81,12 +75,12 @@ function draftOf({ frame, question, sequels, type, items }: Reading, remarks: Ph
   const [low, high] = joined([question, frame]).values<string[]>('#Scale').flat();
   const background = remarks.map(({ text }) => text);
   // People cannot say whether they would miss "it" unless they are told what that is.
-  const needsScene =
-    question.has('it|this|that|them|one|agree|notice') || remarks[0]?.starts('imagine|suppose');
-  const scene = needsScene ? background.splice(0) : [];
+  const leansOnThem = question.has('it|this|that|them|one|agree') || !typeOfWording(question);
+  const scene = leansOnThem || remarks[0]?.starts('imagine') ? background.splice(0) : [];
+  const sentences = [...scene, punctuate(question, sequels[0])];
   const draft = {
     type,
-    text: [...scene, punctuate(question, sequels[0])].join('. '),
+    text: sentences.map((text) => text.replace(/^./, (first) => first.toUpperCase())).join('. '),
     options: labels.map((label) => ({ label })),
     n: frame.values('#Crowd')[0],
     scale: low && high ? { low, high } : undefined,

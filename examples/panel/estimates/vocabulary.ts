@@ -15,11 +15,11 @@ const MINUTES = { 1: 'minute|min', 60: 'hour', 1440: 'day', 10080: 'week' };
 const DEADLINE = `[close|closing|end it|this? after|in, open|run it|this? for]
   #Number|a|an ${Object.values(MINUTES).join('|')}`;
 const CROWD = `[about|around|roughly, at least]? #Number [of them, [of our|my]?
-    written|honest|more|random|real|short|quick|one-line|open-ended? ${PEOPLE}|${ANSWERS}|${IDEAS}],
+    written|honest|more|random|real|short|quick|open-ended? ${PEOPLE}|${ANSWERS}|${IDEAS}],
   [n, sample|panel size?, number of ${PEOPLE}|${ANSWERS}] of|be|=|:? #Number,
   respondents|people|responses|participants :|= #Number`;
-const MANY = `all|any|everything that|which apply|work|fit, as many as [you|they like|want|wish, apply],
-  [more than, not limited to] one|1 answer|option|choice?, one or more, any number of answers|options`;
+const MANY = `all|any|everything that|which apply|work|fit, one or more, any number of answers,
+  as many as [you|they like|want|wish, apply], [more than, not limited to] one|1 answer|option?`;
 const END = '[( [#Word|#Comma]* ), =|-|:? [#Word|#Quoted]*]';
 const ENDS = /1 ?(?:[=:(–-]|is|being|means|for)? ?(.+?)\)?,? (?:and |to )?5 ?(.+?)\)?$/;
 

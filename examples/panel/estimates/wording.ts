@@ -5,54 +5,39 @@ import { around, AUXILIARY, OR, PEOPLE, PICK, RANK, WH } from './vocabulary.js';
 
 export const YES_OR_NO = `${AUXILIARY}, tell us whether`;
 const IN_WORDS = 'describe|explain|suggest|recommend|name|share|list';
+const WRITE = `write|leave a|one #Word? review|sentence|word|comment, give us? a|one|your
+  reason|example|opinion|thought|feedback|tip|idea, finish|complete this|the sentence`;
+const ALL = 'all|any|several|every|everything|whichever|each|#Many';
+const RANKS = `you|your|${PEOPLE}|#Crowd would? [rank|ranking|prioritise, order|sort these],
+  how would? you|${PEOPLE}|#Crowd would? ${RANK}, what|which order, best to worst,
+  in|into|your|their order of|from|by|#Comma, these|them [in|into order, from #Word to],
+  most #Word? to least, first #Comma second, number these`;
+const RATES = `you|${PEOPLE}|#Crowd would? rate|grade, scale of|from, a star? rating, #Scale`;
+const HOW_STRONGLY = `how [strongly, many stars, much do #Word #Word? #Word? matter,
+  much do|would you like|agree|enjoy|trust|care|value|love|miss|worry]`;
 /** After any other word, "how" asks for a degree: "how noisy", "how satisfied". */
 const NO_DEGREE = `how [${AUXILIARY}|might|you|they|we|i|it|the|our|your|to|${PEOPLE}|#Crowd,
   many|much|often|long|far|old|soon|early|late|frequently|else|come|about|tall|big]`;
 
-/** The first that fits wins, so the more telling wordings come first. */
-const WORDINGS: { type: QuestionType; starts: Terms; has?: Terms }[] = [
-  {
-    type: 'ranking',
-    starts: RANK,
-    has: `you|your|${PEOPLE}|#Crowd would? [rank|ranking|prioritise|prioritize, order|sort these],
-      how would? you|${PEOPLE}|#Crowd would? ${RANK}, what|which order, best to worst,
-      in|into your? order [of|from|by|#Comma], these in|into order, most #Word? to least`,
-  },
-  {
-    type: 'multiple_choice',
-    starts: `${PICK}|tell us|me? all|any|several|every|everything|whichever|each|#Many,
-      ${PICK} [the ones, those]`,
-  },
-  {
-    type: 'scale',
-    starts: `rate|score, to what extent|degree, how strongly, what rating|score, how many stars,
-      how much do|would you like|agree|enjoy|trust|care|value|love|miss|worry`,
-    has: `you|${PEOPLE}|#Crowd would? rate, scale of|from, a star? rating, #Scale`,
-  },
-  {
-    type: 'free_text',
-    starts: '[be there, do you have] anything|any else|other|more|comment|suggestion|feedback',
-  },
-  {
-    type: 'single_choice',
-    starts: `#Preposition|at|in|on? which, pick|choose|select|vote, ${YES_OR_NO}`,
-  },
-  {
-    type: 'free_text',
-    starts: `${WH}|${IN_WORDS}, at|in|on|for what, tell us,
-      write|leave a|one #Word? review|sentence|word|comment,
-      finish|complete this|the sentence, give us? a|one|your reason|example|opinion|thought|feedback|tip|idea`,
-  },
+/** How a wording of each type starts. The first that fits wins, so the more telling come first. */
+const STARTS: [QuestionType, Terms][] = [
+  ['ranking', RANK],
+  ['multiple_choice', `${PICK}|tell us|me? ${ALL}, ${PICK} [the ones, those]`],
+  ['scale', `rate|score, to what extent|degree, what rating|score, ${HOW_STRONGLY}`],
+  ['free_text', '[be there, do you have] anything|any else|other|more|comment|suggestion|feedback'],
+  ['single_choice', `#Preposition|at|in|on? which, pick|choose|select|vote, ${YES_OR_NO}`],
+  ['free_text', `${WH}|${IN_WORDS}, at|in|on|for what, tell us, ${WRITE}`],
 ];
 
 /** The kind of question that English wording asks for, if it reads as a question at all. */
 export function typeOfWording(wording: Phrase): QuestionType | undefined {
   const core = coreOf(wording);
-  // "Being late" and "ratings of the menu" only begin with a form of a question's verb.
-  if (/^(?:\w+ings?|'s)$/.test(core.words[0]?.key ?? '') || core.starts('order a|an|me|some'))
-    return undefined;
-  const { type } =
-    WORDINGS.find(({ starts, has }) => core.starts(starts) || (has && wording.has(has))) ?? {};
+  // "Being late", "ratings of the menu" and "order a taxi" only begin like a question.
+  if (/^(?:\w+ings?|'s|order (?:an?|me|some))\b/i.test(core.text)) return undefined;
+  if (wording.has(RANKS)) return 'ranking';
+  const [type] = STARTS.find(([, terms]) => core.starts(terms)) ?? [];
+  if (type === 'ranking' || type === 'multiple_choice') return type;
+  if (wording.has(RATES)) return 'scale';
   if (type !== 'free_text') return type;
   if (core.has('of these, of the following')) return 'single_choice';
   return core.starts('[tell us]? how') && !core.has(NO_DEGREE) ? 'scale' : type;
@@ -79,7 +64,6 @@ export function isYesOrNo(wording: Phrase): boolean {
 export function punctuate(wording: Phrase, sequel?: Phrase): string {
   const core = coreOf(wording);
   const asks = core.starts(`${AUXILIARY}, at|in|on|for|to? ${WH}`) || !typeOfWording(wording);
-  const text = wording.text.charAt(0).toUpperCase() + wording.text.slice(1);
   const more = sequel ? `${sequel.is('why') ? ', and' : ':'} ${sequel.text}` : '';
-  return `${text}${more}${asks ? '?' : '.'}`;
+  return `${wording.text}${more}${asks ? '?' : '.'}`;
 }
