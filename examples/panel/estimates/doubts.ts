@@ -94,7 +94,7 @@ function asksTooMuch({ question, sequels, type }: Reading): boolean {
 
 /** Whether the question breaks off, points at what people cannot see, or holds an instruction. */
 function isUnsound({ question }: Reading): boolean {
-  const [, aside] = around(coreOf(question), '#Comma|(|but');
+  const [, aside] = around(coreOf(question), '#Comma but?, (|but');
   return (
     ends(question, 'whether|if|the|a|an|and|or|your|their, explain why') ||
     question.starts(`${AUXILIARY} not #Verb, who [#Word]* whether|if`) ||
