@@ -35,8 +35,6 @@ const SPELLINGS: [RegExp, string][] = [
   [/(all that apply|one or more) (?:from|of|out of) (?!the)/gi, '$1: '],
   [/,? with ([^:?.]{1,200}) as (?:the )?(?:options|choices)/gi, '. Options: $1'],
   [/([.?!]["”]) (?=\d+ [a-z]|[A-Z][a-z])/g, '$1. '],
-  // As the last item of a list, this name would be lost as a word that joins clauses.
-  [/(?<=, |or )Plus(?=[.?]|$)/gm, '"$&"'],
 ];
 /** Also notes whether a list follows, as in "What do you grow (pick any) mint, basil". */
 const BRACKETS = / ?\(([^()]+)\)(?=( [^:?.(]{1,40},)?)/g;

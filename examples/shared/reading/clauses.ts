@@ -65,6 +65,13 @@ function withoutBullets(words: readonly Word[]): Word[] {
   });
 }
 
+/** Nothing joins in "30-minute", "50+" or "Disney Plus". */
+function isJoint(words: readonly Word[], at: number): boolean {
+  const isInSentence = at > 0 && !STOP.test(words[at - 1]!.key);
+  const isPartOfName = isInSentence && /^[-+]$|^ \p{Lu}\p{Ll}/u.test(words[at]!.text);
+  return !isPartOfName && lengthAt(JOINT, words, at) === 1;
+}
+
 /**
  * Cuts a request into clauses. One ends with its sentence or its line, and at a comma, an "and" or
  * the like if `opens` says that the words after it begin another.
@@ -77,7 +84,7 @@ export function clausesOf(
   const pieces = [{ words: new Phrase(), joint: new Phrase(), isApart: true }];
   const words = [...NUMBERS, ...things].reduce(find, withoutBullets(wordsIn(request)));
   for (const [at, word] of words.entries()) {
-    const joins = STOP.test(word.key) || (word.text !== '-' && lengthAt(JOINT, words, at) === 1);
+    const joins = STOP.test(word.key) || isJoint(words, at);
     if (joins && pieces.at(-1)!.words.words.length > 0) {
       pieces.push({ words: new Phrase(), joint: new Phrase(), isApart: false });
     }
@@ -93,7 +100,8 @@ export function clausesOf(
   for (const piece of pieces.filter(({ words }) => !words.isRead)) {
     const before = clauses.at(-1)?.words;
     const isShort = Math.max(before?.words.length ?? 0, piece.words.words.length) <= MOST_WORDS;
-    if (!before && piece.words.is(GREETING)) continue;
+    // Further on, "never mind" takes something back.
+    if (!before && piece.words.is(`${GREETING}, never mind`)) continue;
     if (!before || piece.isApart || (isShort && opens(piece, before))) clauses.push(piece);
     else before.words.push(...piece.joint.words, ...piece.words.words);
   }

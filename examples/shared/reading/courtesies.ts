@@ -11,7 +11,7 @@ export const HEADING = `task|request|brief|instructions|edits|urgent, edit brief
 export const OPENING = `${GREETING}, ${THANKS}, ${PLEASE}, ${WISH} you? to, i will need to, try to,
   can|could|would|will you [mind, be able to]?, can we, let 's, go ahead, do me a favour|favor,
   actually|also|now|next|finally|lastly|afterwards|sorry|hmm|um|so, after that, next one,
-  never mind, looks good|great, that be wrong|good|great|fine, sorry to bother you,
+  looks good|great, that be wrong|good|great|fine, sorry to bother you,
   [would it be, be it] possible to, i be hope|wonder [if you could, to], if possible, if you can,
   i|we would [be grateful, appreciate it] if you could|would?, any chance [you can|could, of],
   when you get|have a chance|moment|minute|sec|second, on behalf of my|the|a user|client,

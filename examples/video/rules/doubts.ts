@@ -56,6 +56,6 @@ export function isSecondOf(before: Piece, { plain, joint, meaning }: Piece): boo
 export function takesBack({ words }: Piece, { meaning }: Piece): boolean {
   if (meaning?.command === 'change_speed' && words.starts('leave|keep the audio|sound'))
     return true;
-  const retracts = words.is('no|nope|wait|sorry|oops') || words.starts('actually, never mind');
+  const retracts = words.is('no|nope|wait|sorry|oops') || words.starts('actually');
   return retracts && meaning?.command !== undefined;
 }

@@ -64,6 +64,8 @@ it.each([
 
 it.each([
   ['Call it Party 🎉', ['Call it Party 🎉']],
+  ['Call it Disney Plus and list 50+', ['Call it Disney Plus', 'list 50+']],
+  ['Never mind, share it. Never mind.', ['share it', 'Never mind']],
   ['Share it! 🎉', ['Share it']],
   ['Book a 30-minute call - soon', ['Book a 30-minute call', 'soon']],
   ['Share it.\nMany thanks,\nRuth', ['Share it', 'Many thanks']],
