@@ -1,5 +1,4 @@
 import type { Phrase } from '../../shared/reading/phrase.js';
-import { LIMITS } from '../editing/clip-edits.js';
 import { takeRemoval } from './cutting.js';
 import { takeRanges } from './things.js';
 import { SOUND, type Meaning, type Rule } from './vocabulary.js';
@@ -16,8 +15,6 @@ const SPEED = {
   down: 'as? slow|slower, too fast|quick|quickly',
   /** Wordings that leave the setting unnamed, and can mean no other. */
   implied: 'at #Factor, double-speed|half-speed',
-  limits: LIMITS.speed,
-  within: 'a speed from 0.25× to 4×',
   example: 'the speed, as in "Speed it up 1.5x"',
 } as const;
 const VOLUME = {
@@ -27,8 +24,6 @@ const VOLUME = {
   up: 'louder, more volume, as loud, too quiet|soft|low, not loud enough',
   down: 'quieter|softer|soften|quieten|attenuate, as quiet, too|less loud',
   implied: 'turn|boost|crank|amplify|#Decibels',
-  limits: LIMITS.volume,
-  within: 'a volume of up to 400%',
   example: 'the volume, as in "Set the volume to 80%"',
 } as const;
 type Setting = typeof SPEED | typeof VOLUME;
@@ -85,14 +80,12 @@ function takeChange(clause: Phrase, setting: Setting): { factor: number; relativ
 }
 
 function adjust(clause: Phrase, setting: Setting): Meaning | undefined {
-  const { command, noun, up, down, implied, limits } = setting;
+  const { command, noun, up, down, implied } = setting;
   const ranges = takeRanges(clause);
   if (!clause.has(`${noun}, ${up}, ${down}, ${implied}`)) return undefined;
   const change = takeChange(clause, setting);
   clause.drop(`${noun}, crank|pump|bump|pick|knock|take|tone|return|dial|push|keep|again,
     the rest, the? ${NORMAL} speed|volume`);
-  // It would be refused later, when the rest of the brief has been applied and charged.
-  if (change.factor < limits.min || change.factor > limits.max) return { missing: setting.within };
   if (!Number.isNaN(change.factor)) return { command, ...change, ranges };
   clause.drop('to|by #Number');
   return { missing: setting.example };

@@ -2,6 +2,7 @@ import { parseRequest } from '../../../examples/drive/rules/parse-request.js';
 import { readGoal } from '../../../examples/panel/estimates/read-goal.js';
 import { mend } from '../../../examples/panel/estimates/draft.js';
 import { questionSchema } from '../../../examples/panel/questions/question.js';
+import { LIMITS } from '../../../examples/video/editing/clip-edits.js';
 import type { Command, Range } from '../../../examples/video/editing/commands.js';
 import { readBrief } from '../../../examples/video/rules/read-brief.js';
 
@@ -73,9 +74,17 @@ function edit(command: Command): unknown[] {
   }
 }
 
+function isBeyondLimits(command: Command) {
+  if (!('factor' in command)) return false;
+  const { min, max } = LIMITS[command.command === 'change_speed' ? 'speed' : 'volume'];
+  return command.factor < min || command.factor > max;
+}
+
 function video(text: string) {
   const { batches, lost, missing } = readBrief(text);
-  if (lost.length + missing.length > 0 || batches.length === 0) return 'fail';
+  // A factor beyond the limits is read, but the agent does not apply it, and says why.
+  const changesNothing = batches.flat().every(isBeyondLimits);
+  if (lost.length + missing.length > 0 || changesNothing) return 'fail';
   return batches
     .flat()
     .map((command) => edit(command).filter(Boolean).join(' '))
