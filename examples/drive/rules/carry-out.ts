@@ -11,7 +11,8 @@ import { HELP } from './abilities.js';
 import type { Command, Target } from './command.js';
 import { type FoundLinks, LinkReferents } from './link-referents.js';
 import { unclear } from './referents.js';
-import { folderIn, NOTES, targetIn, wanted } from './things.js';
+import { folderIn, targetIn, wanted } from './names.js';
+import { NOTES } from './vocabulary.js';
 
 /** Carries out one command with the actions and waits that a model would call. */
 export async function carryOut(command: Command, assignment: Assignment): Promise<unknown> {

@@ -16,6 +16,9 @@ export type Target =
     }
   | { readonly is: 'folder' | 'contents'; readonly folder: FolderPhrase };
 
+export const IT: Target = { is: 'pronoun', plural: false };
+export const THEM: Target = { is: 'pronoun', plural: true };
+
 /**
  * One step of a request. `recipient` is someone whom the user wants a link to reach, and `single`
  * is for "the link" as against "the links". `unnamed` is for "when it comes".
@@ -39,11 +42,17 @@ export type Command =
   | { do: 'awaitRequest'; title: string }
   | { do: 'awaitFolder'; folder: FolderPhrase };
 
-/** The one thing that a clause lacks. The answer goes on its end, after `lead`. */
-export interface Gap {
-  readonly question: string;
-  readonly lead: string;
-}
+/** What only the step before it can make sense of: "when it comes", "show them" or "a new one". */
+export type Reference =
+  | { do: 'awaitSame'; word: 'it' | 'one' | 'something' }
+  | { do: 'requestSame'; recipient?: string }
+  | { do: 'linkAgain'; target: Target }
+  | { do: 'showSame' };
+
+/** The one thing that is missing, and the text on either side of where the answer goes. */
+export type Gap = { question: string; before: string; after: string };
+
+export type Meaning = Command | Reference | Gap;
 
 /** A command, with the words that asked for it. */
 export type Step = Command & { readonly said: string };

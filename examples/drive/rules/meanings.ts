@@ -1,73 +1,114 @@
-import { plainly } from '../../shared/reading/clauses.js';
-import { WISH } from '../../shared/reading/courtesies.js';
-import { inWording } from '../../shared/reading/understand.js';
-import { Phrase } from '../../shared/reading/phrase.js';
+import type { Phrase } from '../../shared/reading/phrase.js';
 import type { Terms } from '../../shared/reading/terms.js';
-import type { Command, Gap } from './command.js';
-import { SLOTS } from './things.js';
-import { ACTIONS, ARRIVE, GAPS } from './wordings.js';
+import { inWording } from '../../shared/reading/understand.js';
+import { IT, type Meaning } from './command.js';
+import { ARRIVE, type CONDITIONS } from './conditions.js';
+import { type Found, SLOTS } from './slots.js';
+import { MAKE } from './vocabulary.js';
+import type { ACTIONS } from './wordings.js';
 
-/** A wait whose object only the words before it can give: "it", "the first one" or "something". */
-export interface Reference {
-  readonly do: 'awaitSame';
-  readonly word: 'it' | 'one' | 'something';
-}
+type Name = keyof typeof ACTIONS | keyof typeof CONDITIONS;
 
-export type Meaning = Command | Reference | Gap;
+/** These seldom change what is meant, so a clause with no wording is tried again without them. */
+const FILLERS = 'just|really|already|quickly|simply|also|still|please|actually|now, for me|us';
+const LIGHT = ['', FILLERS, `${FILLERS}, back|up|away`];
 
-/** A wording's name and its slots, some of which no command has. */
-type Filled = (Command | Reference) & { names?: string[]; all?: boolean; request?: string };
-
-/** These seldom change what is meant, so a clause that has no wording is tried again without them. */
-const LIGHT = 'just|really|already|back|up|away|quickly|simply|also|still|please, for me|us';
-const ABOUT_FILES = 'share review unshare render readNotes awaitNotes awaitOpen'.split(' ');
+/** "What do I have?" asks about the files, and "what do I do?" does not. */
+const OF_FILES = `file|everything|content|document|stuff|ls|have|got|drive|account|here|there,
+  store|upload|save`;
 
 /** What the words ask for, if they have one of these wordings. */
-export function meaningOf(clause: Phrase, wordings: Record<string, Terms>): Meaning[] | undefined {
-  const words = plainly(clause).trim('just|first');
-  return inAny(words, wordings) ?? inAny(inPlainOrder(words.drop(LIGHT)), wordings);
-}
-
-/** "I want a.png moved to Art" is "move a.png to Art". */
-function inPlainOrder(words: Phrase): Phrase {
-  const at = words.lastIndexOf('moved|shared|unshared|resized|converted|revoked');
-  const thing = words.slice(0, at);
-  const isWished =
-    at > 0 && (thing.lead(`${WISH}, get|have`) ?? thing.trail('[should|must|can, need to] be'));
-  return isWished
-    ? new Phrase([words.words[at]!, ...thing.trim('', 'to be').words, ...words.words.slice(at + 1)])
-    : words;
-}
-
-function inAny(words: Phrase, wordings: Record<string, Terms>): Meaning[] | undefined {
-  for (const [name, terms] of Object.entries(wordings)) {
-    const slots = inWording(words, terms, SLOTS);
-    // With no words for it, as in "make a review link", it is whatever was last spoken of.
-    const it = ABOUT_FILES.includes(name) && { target: { is: 'pronoun', plural: false } };
-    const meaning = slots && complete({ do: name, ...it, ...slots } as Filled, words);
-    if (meaning) return [meaning].flat();
+export function meaningOf(
+  clause: Phrase,
+  wordings: Partial<Record<Name, Terms>>,
+): Meaning[] | undefined {
+  for (const light of LIGHT.filter((terms) => !terms || clause.has(terms))) {
+    const words = clause.slice().drop(light);
+    for (const [name, terms] of Object.entries(wordings) as [Name, Terms][]) {
+      const found = inWording(words, terms, SLOTS);
+      const meaning = found && complete(name, found, words);
+      if (meaning) return [meaning].flat();
+    }
   }
-  const gap = wordings === ACTIONS && GAPS.find(([terms]) => inWording(words, terms, SLOTS));
-  return gap ? [{ question: gap[1], lead: gap[2] }] : undefined;
+  return undefined;
 }
 
-function complete(filled: Filled, said: Phrase): Meaning | Meaning[] | undefined {
-  const { names, all, request, ...command } = filled;
-  if (names) return names.map((name) => ({ do: 'createFolder', name }));
-  if (command.do === ('awaitFiles' as string)) return { do: 'awaitUpload' };
-  if (command.do === 'awaitSame') return { do: 'awaitSame', word: 'it' };
-  if (command.do === 'awaitUpload') return delivery(command, said, request);
-  if (command.do === 'request') return { do: 'request', title: 'files', ...(command as object) };
-  if (command.do === 'listLinks' && said.starts('public? link|url')) return undefined;
-  if (command.do === 'listLinks' && command.target?.is === 'folder') {
-    return { do: 'listLinks', folder: command.target.folder };
+function complete(name: Name, found: Found, said: Phrase): Meaning | Meaning[] | undefined {
+  // With no words for it, as in "make a review link", the target is what was last spoken of.
+  const { target = IT, folder, recipient, names = [], shape = {} } = found;
+  if (/^list|^read/.test(name) && !isQuestion(said)) return undefined;
+  // What is sent "to Ana" does not go to a folder of that name.
+  if (folder && said.has('send') && said.has('to #Person') && !said.has('folder')) return;
+  switch (name) {
+    case 'help':
+    case 'tell':
+    case 'showLink':
+    case 'showSame':
+    case 'listFolders':
+      return { do: name };
+    case 'linkAgain':
+    case 'unshare':
+    case 'readNotes':
+    case 'awaitNotes':
+    case 'awaitOpen':
+    case 'awaitImage':
+      return { do: name, target };
+    case 'share':
+    case 'review':
+      return { do: name, target, recipient };
+    case 'requestSame':
+      return { do: name, recipient };
+    case 'listFiles':
+      return folder || said.has(OF_FILES) ? { do: name, folder } : undefined;
+    case 'listLinks':
+      if (said.starts(`${MAKE}? public|share|review? link|url for|to`) && !said.starts('links'))
+        return;
+      if (target.is === 'folder') return { do: name, folder: target.folder };
+      return { do: name, target: found.target };
+    case 'createFolder':
+      // "A folder called Sales and Marketing" may be one name, or a name and an instruction.
+      return names.length === 1 ? { do: name, name: names[0]! } : undefined;
+    case 'createFolders':
+      return names.map((each) => ({ do: 'createFolder', name: each }));
+    case 'move':
+      // Folders do not nest, and "the photos from Inbox" are not those that were last spoken of.
+      if (target.is === 'folder' || (found.source && target.is === 'pronoun')) return undefined;
+      return folder && { do: name, target, folder };
+    case 'request':
+      return { do: name, title: found.title ?? 'files', folder, recipient };
+    case 'render':
+      return { do: name, target, shape };
+    case 'revoke':
+      return revocation(found, said);
+    case 'closeReview':
+      return { do: 'revoke', target, kind: 'review' };
+    case 'closeRequests':
+      return folder && { do: name, folder, single: false };
+    case 'awaitFolder':
+      return folder && { do: name, folder };
+    case 'awaitFiles':
+      return { do: 'awaitUpload' };
+    case 'awaitSame':
+      return { do: name, word: 'it' };
+    case 'awaitUpload':
+      return delivery(found, said);
   }
-  // Folders do not nest, and their files move only if they are named.
-  if (command.do === 'move' && command.target.is === 'folder') return undefined;
-  if (command.do !== 'revoke') return command;
-  const { target, kind, single = false } = command;
-  if (kind === 'request' && target?.is === 'folder') {
-    return { do: 'closeRequests', folder: target.folder, single };
+}
+
+/** "We have all the notes we need" and "what do you think?" only have a question's words. */
+function isQuestion(said: Phrase): boolean {
+  const isStatement = said.starts('i|we have|got|be|already, link me, give me feedback');
+  return !isStatement && !said.has('you think|say, shared with me|us');
+}
+
+function revocation({ target, link }: Found, said: Phrase): Meaning | undefined {
+  const { kind, single = false, all } = link ?? {};
+  if (kind === 'request') {
+    if (target?.is === 'folder') return { do: 'closeRequests', folder: target.folder, single };
+    if (!target && said.has('its')) return { do: 'closeRequests', folder: {}, single };
+    // One title has one link, so several for one name are a folder's.
+    const [name, another] = target?.is === 'names' ? target.names : [];
+    if (name && !another && !single) return { do: 'closeRequests', folder: { name }, single };
   }
   // "All links" with nothing after it is more than those that were just spoken of.
   if (all && !(kind && target)) return target && { do: 'unshare', target };
@@ -75,20 +116,16 @@ function complete(filled: Filled, said: Phrase): Meaning | Meaning[] | undefined
 }
 
 /** Whether the wait is at a request, at a folder, or for what the words before it speak of. */
-function delivery(
-  { title, folder, word }: Command & { do: 'awaitUpload'; word?: Reference['word'] },
-  said: Phrase,
-  request?: string,
-): Meaning | undefined {
-  if (word) return folder ? undefined : { do: 'awaitSame', word };
+function delivery({ title, folder, same, request }: Found, said: Phrase): Meaning | undefined {
+  if (same) return folder ? undefined : { do: 'awaitSame', word: same };
   if (request) return title ? undefined : { do: 'awaitRequest', title: request };
-  const isAny = !title || said.starts('new|any|more? photos|images|pictures|videos|documents');
+  const isAny = !title || said.starts('a|new|any|more? new? photo|image|picture|video|document');
   if (folder && isAny) return { do: 'awaitFolder', folder };
   const isSent = said.has('send|upload|deliver|submit');
   const isSame =
     !title && !said.has('from|else|more') && (said.has(`${ARRIVE}, there be`) || !isSent);
   if (isSame) return { do: 'awaitSame', word: 'something' };
   // The drive cannot tell which of the files that land in a folder is "the logo".
-  const isUnclear = title && !isSent && (folder ?? said.has('move|put|add'));
+  const isUnclear = title && !isSent && (folder ?? said.has('move|put|add|place|save'));
   return isUnclear ? undefined : { do: 'awaitUpload', title, folder };
 }
