@@ -48,10 +48,10 @@ export const name = z
   .min(1)
   .max(2 * MAX_NAME_LENGTH);
 export const newName = name.max(MAX_NAME_LENGTH);
-export const fileReference = name.describe("A file's id, or its full name");
+const fileReference = name.describe("A file's id, or its full name");
 export const fileReferences = z.array(fileReference).min(1).max(BATCH);
 export const folderReference = newName.describe("A folder's name or id");
-export const pageToken = name.optional().describe('The nextPageToken of the page before');
+const pageToken = name.optional().describe('The nextPageToken of the page before');
 export const paged = z.object({ pageToken });
 
 const side = z.int().min(1).max(MAX_SIDE).optional();

@@ -3,17 +3,11 @@ import { READ, WRITE } from '../store/drives.js';
 import { idsOf, LINK_NAMES, quote } from '../store/names.js';
 import { BATCH } from '../store/space.js';
 import type { LinkView } from '../store/views.js';
-import {
-  action,
-  fileReference,
-  fileReferences,
-  folderReference,
-  name,
-  newName,
-  pageToken,
-} from './action.js';
+import { action, fileReferences, folderReference, name, newName, paged } from './action.js';
 import { aboutLinks } from './subject.js';
 import { exposureLines, linkLine, noteLine, pageLines } from './wording.js';
+
+const fileReference = fileReferences.element;
 
 export const requestFiles = action({
   name: 'request_files',
@@ -77,7 +71,7 @@ export const listLinks = action({
   scope: WRITE,
   onlyLooks: true,
   input: z
-    .object({ file: fileReference.optional(), folder: folderReference.optional(), pageToken })
+    .object({ file: fileReference.optional(), folder: folderReference.optional(), ...paged.shape })
     .refine(({ file, folder }) => !file || !folder, 'Give a file or a folder, and not both'),
   async run({ files, folders, links, exposures }, { file, folder, pageToken }) {
     const target = {
@@ -129,7 +123,7 @@ export const readNotes = action({
   description: 'Gives the notes that people left on a file, newest first.',
   scope: READ,
   onlyLooks: true,
-  input: z.object({ file: fileReference, pageToken }),
+  input: z.object({ file: fileReference, ...paged.shape }),
   async run({ files, notes }, input) {
     const file = await files.resolve(input.file);
     return { file, ...(await notes.list({ fileId: file.id }, input.pageToken)) };

@@ -10,8 +10,7 @@ import { idsOf, quote } from '../store/names.js';
 import { BATCH } from '../store/space.js';
 import type { FileView, LinkView, RenditionView } from '../store/views.js';
 import type { Assignment } from './assignment.js';
-import { reachableLinks } from './reachable-links.js';
-import { takeDelivery } from './take-delivery.js';
+import { reachableLinks, takeDelivery } from './waiting.js';
 
 export const askUser = tool({
   name: 'ask_user',

@@ -7,19 +7,12 @@ const TIME_LIMIT_SECONDS = 60;
 /** SVG is left out: it is a document, which can refer to other files and take any time to draw. */
 const READABLE = ['jpeg', 'png', 'webp', 'gif', 'tiff', 'heif'];
 
-export interface ResizedImage {
-  readonly bytes: Buffer;
-  readonly format: ImageFormat;
-  readonly width: number;
-  readonly height: number;
-}
-
 /** Fits an image into a box, upright and never enlarged. A `Refusal` blames the image itself. */
 export async function resizeImage(
   path: string,
   shape: Shape,
   maxPixels: number,
-): Promise<ResizedImage> {
+): Promise<{ bytes: Buffer; format: ImageFormat; width: number; height: number }> {
   const { default: sharp } = await importOptional('sharp', () => import('sharp'));
   const source = await sharp(path, { limitInputPixels: false })
     .metadata()
@@ -29,9 +22,8 @@ export async function resizeImage(
   }
   if (source.width * source.height > maxPixels) {
     const limit = maxPixels.toLocaleString('en');
-    throw unusable(
-      `at ${source.width} × ${source.height}, it is over the limit of ${limit} pixels`,
-    );
+    const size = `${source.width} × ${source.height}`;
+    throw unusable(`at ${size}, it is over the limit of ${limit} pixels`);
   }
 
   const format = shape.format ?? IMAGE_FORMATS.find((each) => each === source.format) ?? 'png';

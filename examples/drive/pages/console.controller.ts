@@ -16,15 +16,7 @@ import { inputFor, type Action } from '../actions/action.js';
 import { createFolder } from '../actions/file.actions.js';
 import { linkFiles, requestFiles, revokeLinks, shareFolder } from '../actions/link.actions.js';
 import { type Drive, Drives } from '../store/drives.js';
-import { CONSOLE_PATH, drivePage, notesPage, type Position } from './console.view.js';
-
-/** What a request to these pages says. */
-interface Visit {
-  readonly at: Position;
-  readonly params: { readonly id: string; readonly kind?: string };
-  readonly query: Fields;
-  readonly form: Fields;
-}
+import { CONSOLE_PATH, drivePage, notesPage, type Visit } from './console.view.js';
 
 const CurrentVisit = createParamDecorator((_data: unknown, context: ExecutionContext): Visit => {
   const request = context.switchToHttp().getRequest<Request<Visit['params']>>();
@@ -46,17 +38,12 @@ export class DriveConsoleController {
 
   @Get()
   browse(@CurrentMember() member: Member, @CurrentVisit() visit: Visit): Promise<PageResult> {
-    return this.open(member, visit, (drive) => drivePage(drive, visit.at, visit.query));
+    return this.open(member, visit, (drive) => drivePage(drive, visit));
   }
 
-  /** All of a file's notes, also those left through a link that has been revoked. */
   @Get('files/:id/notes')
   notes(@CurrentMember() member: Member, @CurrentVisit() visit: Visit): Promise<PageResult> {
-    const { at, params, query } = visit;
-    return this.open(member, visit, async ({ files, notes }) => {
-      const file = await files.get(params.id);
-      return notesPage(at, file, await notes.list({ fileId: file.id }, query.text('before')));
-    });
+    return this.open(member, visit, (drive) => notesPage(drive, visit));
   }
 
   @Get('files/:id')

@@ -19,20 +19,21 @@ import type { Column, Fields, Html, PageContent, PageResult } from 'errand-a2a';
 import { counted } from '../../shared/counted.js';
 import type { Drive } from '../store/drives.js';
 import { idsOf, LINK_NAMES } from '../store/names.js';
-import type {
-  ExposureView,
-  FileView,
-  FolderView,
-  LinkView,
-  NoteView,
-  Page,
-} from '../store/views.js';
+import type { ExposureView, FileView, FolderView, LinkView, Page } from '../store/views.js';
 import { anchor, bdi, notesCard, older } from './components.js';
 
 export const CONSOLE_PATH = '/console/drive';
 
 /** Which drive and folder the page shows. It travels in the query of every link and form. */
 export type Position = { test?: string; folder?: string };
+
+/** What a request to these pages says. */
+export interface Visit {
+  readonly at: Position;
+  readonly params: { readonly id: string; readonly kind?: string };
+  readonly query: Fields;
+  readonly form: Fields;
+}
 
 /** What the page's cards have in common. Each reads the rest from the drive. */
 interface Listing {
@@ -42,7 +43,7 @@ interface Listing {
   readonly folders: Page<FolderView>;
 }
 
-export async function drivePage(drive: Drive, at: Position, query: Fields): Promise<PageResult> {
+export async function drivePage(drive: Drive, { at, query }: Visit): Promise<PageResult> {
   const folder = at.folder ? await drive.folders.get(at.folder) : undefined;
   const listing = { drive, at, folder, folders: await drive.folders.list(query.text('folders')) };
   const other = withQuery(CONSOLE_PATH, { test: at.test ? undefined : '1' });
@@ -61,7 +62,10 @@ export async function drivePage(drive: Drive, at: Position, query: Fields): Prom
   });
 }
 
-export function notesPage(at: Position, file: FileView, notes: Page<NoteView>): PageResult {
+/** All of a file's notes, also those left through a link that has been revoked. */
+export async function notesPage(drive: Drive, { at, params, query }: Visit): Promise<PageResult> {
+  const file = await drive.files.get(params.id);
+  const notes = await drive.notes.list({ fileId: file.id }, query.text('before'));
   return page({
     title: file.name,
     actions: anchor(withQuery(CONSOLE_PATH, at), 'Back to the drive', 'button'),

@@ -24,11 +24,7 @@ import { anchor, bdi, notesCard, older } from './components.js';
 type Shown = Pick<FileView, 'id' | 'name' | 'size' | 'mediaType'>;
 
 /** What a reviewer typed, and why it was not taken. */
-export interface Draft {
-  readonly author?: string;
-  readonly text?: string;
-  readonly problem?: string;
-}
+type Draft = { author?: string; text?: string; problem?: string };
 
 export function uploadPage(link: DriveLink, maxBytes: number, hasSent: boolean): PageResult {
   const limits = `Send up to ${BATCH} files and ${formatBytes(maxBytes)} at a time.`;

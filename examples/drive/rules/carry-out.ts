@@ -11,7 +11,8 @@ import { HELP } from './abilities.js';
 import type { Command, Target } from './command.js';
 import { type FoundLinks, LinkReferents } from './link-referents.js';
 import { unclear } from './referents.js';
-import { folderIn, targetIn, wanted } from './names.js';
+import { folderIn, wanted } from './names.js';
+import { targetIn } from './targets.js';
 import { NOTES } from './vocabulary.js';
 
 /** Carries out one command with the actions and waits that a model would call. */
@@ -43,8 +44,9 @@ function named(command: Command, noun: string, answer: Phrase): Command {
     if (answer.isRead) return { do: 'awaitNotes', target: { is: 'pronoun', plural: true } };
   }
   const isPlace = noun === 'folder' && 'folder' in command && !command.folder?.name;
-  const [folder, target] = isPlace ? [folderIn(answer)] : [undefined, targetIn(answer)];
-  if (folder) return { ...command, folder } as Command;
+  const folder = isPlace && folderIn(answer);
+  if (folder) return { ...command, folder };
+  const target = !isPlace && targetIn(answer);
   if (target && 'target' in command) return { ...command, target };
   if (target && command.do === 'showLink') return { do: 'listLinks', target };
   throw unsettled('I could not tell from that answer, so I have stopped there.');
@@ -63,6 +65,7 @@ function without(target: Target, name: string): Target | undefined {
 
 async function dispatch(command: Command, assignment: Assignment): Promise<unknown> {
   const the = new LinkReferents(assignment);
+  const folder = 'folder' in command && command.folder ? the.folder(command.folder) : undefined;
   switch (command.do) {
     case 'help':
       return assignment.tell([HELP], assignment.subject);
@@ -74,12 +77,9 @@ async function dispatch(command: Command, assignment: Assignment): Promise<unkno
     case 'listFolders':
       return assignment.perform(filing.listFolders, {});
     case 'listFiles':
-      return assignment.perform(filing.listFiles, {
-        folder: command.folder && the.folder(command.folder),
-      });
+      return assignment.perform(filing.listFiles, { folder });
     case 'listLinks':
-      if (command.folder)
-        return assignment.perform(linking.listLinks, { folder: the.folder(command.folder) });
+      if (folder) return assignment.perform(linking.listLinks, { folder });
       for (const file of command.target ? await the.eachFile(command.target) : [undefined]) {
         await assignment.perform(linking.listLinks, { file });
       }
@@ -94,18 +94,15 @@ async function dispatch(command: Command, assignment: Assignment): Promise<unkno
     case 'createFolder':
       return assignment.perform(filing.createFolder, { name: command.name });
     case 'move': {
-      const folder = the.folder(command.folder);
       const files = await the.files(command.target);
-      return assignment.perform(filing.moveFiles, { files, folder });
+      return assignment.perform(filing.moveFiles, { files, folder: the.folder(command.folder) });
     }
-    case 'request': {
-      const folder = command.folder && the.folder(command.folder);
+    case 'request':
       return assignment.perform(linking.requestFiles, { title: command.title, folder });
-    }
     case 'share':
     case 'review': {
-      const folder = command.do === 'share' && the.wholeFolder(command.target);
-      if (folder) return assignment.perform(linking.shareFolder, { folder });
+      const whole = command.do === 'share' && the.wholeFolder(command.target);
+      if (whole) return assignment.perform(linking.shareFolder, { folder: whole });
       const files = await the.files(command.target);
       return assignment.perform(linking.linkFiles, { kind: command.do, files });
     }
@@ -133,7 +130,7 @@ async function dispatch(command: Command, assignment: Assignment): Promise<unkno
     case 'awaitUpload':
       if (command.unnamed && !assignment.subject.request && !assignment.subject.delivery)
         unclear('upload');
-      return awaitUpload(assignment, command.title, command.folder && the.folder(command.folder));
+      return awaitUpload(assignment, command.title, folder);
   }
 }
 

@@ -13,8 +13,9 @@ const OPENS = `${VERB}, ${WHEN}|whenever|what|which|i|we|please|can|could|do|tha
   #Infinitive #Determiner|#Pronoun|#Possessive|#File|up|off|down|out|back`;
 const IN_PASSING = 'when|whenever|if you get|have a chance|moment|minute|sec|second, real quick';
 const OPENING = `${IN_PASSING}, just|first|morning|afternoon|evening|maybe|quickly|#Comma|right,
-  you can, be so? kind|good enough|as? to, first of all, while you be at it, one more thing, can|could i ask you to, time to,
-  [the|my user would? like|want|need|ask you?, be sure, remember, i|we have|got] to, i|we should|must`;
+  you can, be so? kind|good enough|as? to, first of all, while you be at it, one more thing,
+  can|could i ask you to, i|we should|must,
+  [the|my user would? like|want|need|ask you?, be sure, remember|time, i|we have|got] to`;
 const CLOSING = `${IN_PASSING}, #Comma|instead, if you do not mind, if that be ok|okay|alright`;
 
 /** The words of a clause without the courtesies around them. */
@@ -28,9 +29,8 @@ export function clausesIn(text: string): Clause[] {
   const clauses = clausesOf(text, THINGS, opens).filter(({ words }) => !plain(words).isRead);
   const joined: Clause[] = [];
   for (const [index, clause] of clauses.entries()) {
-    const before = joined.at(-1);
-    if (before && trails(clause, clauses[index + 1]))
-      before.words.words.push(...clause.words.words);
+    const isTrailing = index > 0 && trails(clause, clauses[index + 1]);
+    if (isTrailing) joined.at(-1)!.words.words.push(...clause.words.words);
     else joined.push(clause);
   }
   return joined;
@@ -46,14 +46,10 @@ function opens({ words, joint }: Clause, before: Phrase): boolean {
     return !isPurpose && (words.orders(VERB) || isRemark(said, true) || isBackground(said));
   }
   if (joint.has('because')) return isRemark(words, true);
-  if (
-    joint.is('#Comma|-|:') &&
-    said.starts(`${WHEN}|upon, on receipt|arrival`) &&
-    words.starts('#Verb')
-  )
-    return true;
-  if (joint.is('#Comma|:') && isBackground(said) && plain(words).orders(`#Infinitive, ${VERB}`))
-    return true;
+  const isCondition = said.starts(`${WHEN}|upon, on receipt|arrival`);
+  if (joint.is('#Comma|-|:') && isCondition && words.starts('#Verb')) return true;
+  const isOrder = plain(words).orders(`#Infinitive, ${VERB}`);
+  if (joint.is('#Comma|:') && isOrder && isBackground(said)) return true;
   if (joint.has('#Comma|and|plus|-') && words.orders(OPENS)) return !said.starts(INTO);
   return !joint.has('and|(|:') && isBackground(words);
 }

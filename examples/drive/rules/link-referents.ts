@@ -1,5 +1,5 @@
 import { exposureLines } from '../actions/wording.js';
-import { targetsOf } from '../agent/reachable-links.js';
+import { targetsOf } from '../agent/waiting.js';
 import type { LinkKind } from '../store/drive.entities.js';
 import { type Drive, WRITE } from '../store/drives.js';
 import { idsOf, notFound, quote } from '../store/names.js';

@@ -61,8 +61,7 @@ function complete(name: Name, found: Found, said: Phrase): Meaning | Meaning[] |
     case 'listFiles':
       return folder || said.has(OF_FILES) ? { do: name, folder } : undefined;
     case 'listLinks':
-      if (said.starts(`${MAKE}? public|share|review? link|url for|to`) && !said.starts('links'))
-        return;
+      if (said.starts(`${MAKE}? public? link|url for|to`) && !said.starts('links')) return;
       if (target.is === 'folder') return { do: name, folder: target.folder };
       return { do: name, target: found.target };
     case 'createFolder':

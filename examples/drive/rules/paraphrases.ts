@@ -1,46 +1,36 @@
 import { Phrase } from '../../shared/reading/phrase.js';
-import { covers, type Slots, type Terms } from '../../shared/reading/terms.js';
-import { wordsIn } from '../../shared/reading/words.js';
+import { covers, type Slots } from '../../shared/reading/terms.js';
+import { type Word, wordsIn } from '../../shared/reading/words.js';
 import { FORMAT, INTO, MAKE, WANT, WHEN } from './vocabulary.js';
 
 /** Words that only bring a thing up, for the instruction after them to act on. */
 export const TOPIC = '[take|grab|find|watch|monitor, keep an eye on]';
 
 /** Another order of words, and the plain one. A semicolon parts two instructions. */
-const PARAPHRASES: [Terms, string][] = [
-  [`[${WANT}, get|have] {a}+ [to be]? {done} [{b}+]?`, '{done} {a} {b}'],
-  ['{a}+ [[should|must|can, need to] be, need] {done} [{b}+]?', '{done} {a} {b}'],
-  ['can|could {a}+ be {done} [{b}+]?', '{done} {a} {b}'],
-  [`${INTO} {a} #Comma please? {verb} {b}+`, '{verb} {b} into {a}'],
-  ['take {a}+ [out of, from] {c} and {verb} it|them {b}+', '{verb} {a} from {c} {b}'],
-  [`${TOPIC} {a}+ and {verb} it|them [{b}+]?`, '{verb} {a} {b}'],
-  [`${TOPIC} {a} and {b} ${WHEN} it {c}`, '{b} when {a} {c}'],
-  [`${TOPIC} {a} and {b} ${WHEN} {c} it`, '{b} when {c} {a}'],
-  [`${TOPIC} {a} and {b} ${WHEN} {c}`, '{b} when {c} on {a}'],
-  ['{a} the second {b}', '{a} when {b}'],
-  ['{a} need {product}', 'make {product} for {a}'],
-  ['[{a}]? upon|on the? [receipt|arrival of, receiving] {b}', '{a} when we receive {b}'],
-  [
-    '{verb} {a} that {arrive} {b} [once|when they arrive|land]?',
-    '{verb} them when {a} {arrive} {b}',
-  ],
-  [
-    '{verb} the {product} of|for {file} [{a}]? once|when it {b}',
-    '{verb} it {a} when the {product} of {file} {b}',
-  ],
-  ['{verb} {a} #Comma? with|containing {b}+ [in it, inside]', '{verb} {a}; move {b} there'],
-  ['{verb} the? {a} and {b} folders', '{verb} folder {a}; {verb} folder {b}'],
-  ['{verb} upload links for {a} and for? {b}', 'request {a}; request {b}'],
-  ['{verb} {a} and another|one {called}', '{verb} {a}; {verb} a folder {called}'],
-  [
-    '{verb} both? {product} and {other} of|for {a}+',
-    '{verb} {product} of {a}; {verb} {other} of {a}',
-  ],
-  ['{verb} {a}+ #Comma {more}+ #Comma? and {last}+', '{verb} {a}; {verb} {more}; {verb} {last}'],
-  ['{verb} {a}+ #Comma? and {more}+', '{verb} {a}; {verb} {more}'],
-];
+const PARAPHRASES = [
+  `[${WANT}, get|have] {a}+ [to be]? {done} [{b}+]? => {done} {a} {b}`,
+  '[can|could {a}+, {a}+ [should|must|can, need to]] be {done} [{b}+]? => {done} {a} {b}',
+  `${INTO} {a} #Comma please? {verb} {b}+ => {verb} {b} into {a}`,
+  'take {a}+ [out of, from] {c} and {verb} it|them {b}+ => {verb} {a} from {c} {b}',
+  `${TOPIC} {a}+ and {verb} it|them [{b}+]? => {verb} {a} {b}`,
+  `${TOPIC} {a} and {b} ${WHEN} [{c}]? it [{d}]? => {b} when {c} {a} {d}`,
+  `${TOPIC} {a} and {b} ${WHEN} {c} => {b} when {c} on {a}`,
+  '{a} the second {b} => {a} when {b}',
+  '{a} need {kind} => make {kind} for {a}',
+  '[{a}]? upon|on the? [receipt|arrival of, receiving] {b} => {a} when we receive {b}',
+  '{verb} {a} that land|arrive|appear {b} [once they arrive]? => {verb} them when {a} land {b}',
+  '{verb} {kind} of {file} [{a}]? once|when it {b} => {verb} it {a} when {kind} of {file} {b}',
+  '{verb} {a} #Comma? with|containing {b}+ [in it, inside] => {verb} {a}; move {b} there',
+  '{verb} the? {a} and {b} folders => {verb} folder {a}; {verb} folder {b}',
+  `${MAKE} upload links for {a} and for? {b} => request {a}; request {b}`,
+  `${MAKE} {a} and another|one #Called {b} => make {a}; make a folder {b}`,
+  '{verb} both? {kind} and {other} of|for {a}+ => {verb} {kind} of {a}; {verb} {other} of {a}',
+  '{verb} {a}+ #Comma {more}+ #Comma? and {last}+ => {verb} {a}; {verb} {more}; {verb} {last}',
+  '{verb} {a}+ #Comma? and {more}+ => {verb} {a}; {verb} {more}',
+].map((each) => each.split(' => ', 2));
 
-const PRODUCT = `a|an|the? [share|review|public? link, notes|comments, thumbnail|preview|rendition|${FORMAT} version?]`;
+const PRODUCT = `a|an|the? [share|review|public? link, notes|comments,
+  thumbnail|preview|rendition|${FORMAT} version?]`;
 /** Without one of these, the words after "and" may be an instruction of their own. */
 const OBJECT = 'to|into|in|of|from|with|for|folder|folders|files|links';
 
@@ -49,9 +39,7 @@ const FITS: Record<string, (words: Phrase) => boolean> = {
   verb: (words) => words.is(`#Verb|resize|unshare|share|list|request me?, ${MAKE}, stop sharing`),
   done: (words) => words.is('move|share|unshare|resize|convert|revoke|put|scale|disable'),
   file: (words) => words.is('#File|#Quoted'),
-  arrive: (words) => words.is('land|arrive|appear|come'),
-  called: (words) => words.starts('#Called'),
-  product: (words) => words.is(PRODUCT),
+  kind: (words) => words.is(PRODUCT),
   other: (words) => words.is(PRODUCT),
   more: (words) => words.has(OBJECT) && !words.starts('#Preposition'),
   last: (words) => words.has(OBJECT) && !words.starts('#Preposition'),
@@ -70,17 +58,14 @@ export function inOtherWords<Meaning>(
     parts = plain.split('; ').map((part) => read(filled(part, slots)));
     return parts.every(Boolean);
   };
-  const isFound = PARAPHRASES.some(([terms, plain]) =>
+  const isFound = PARAPHRASES.some(([terms = '', plain = '']) =>
     covers(terms, words, (slots) => isRead(plain, slots)),
   );
   return isFound ? parts.flatMap((part) => part ?? []) : undefined;
 }
 
 function filled(plain: string, slots: Slots): Phrase {
-  const words = plain
-    .split(' ')
-    .flatMap(
-      (word) => (word.startsWith('{') ? slots[word.slice(1, -1)] : wordsIn(` ${word}`)) ?? [],
-    );
-  return new Phrase(words);
+  const fill = (word: string): readonly Word[] =>
+    word.startsWith('{') ? (slots[word.slice(1, -1)] ?? []) : wordsIn(` ${word}`);
+  return new Phrase(plain.split(' ').flatMap(fill));
 }

@@ -33,12 +33,7 @@ export function parseRequest(text: string): ParsedRequest {
     const { meanings = [], reason } = readClause(words);
     if (reason) remarks.push(reason.text);
     if (meanings.length === 0) {
-      // Before "so" or after "because", even a wish or a date is only a reason.
-      const isReason = clause.joint.has('because') || next?.joint.has('so');
-      const isSaid = (as: Phrase): boolean =>
-        isBackground(as, isReason ? undefined : steps.at(-1)?.do);
-      const isAside = isSaid(words) || isSaid(clause.words) || (isReason && isRemark(words, true));
-      (isAside ? remarks : unknown).push(words.text);
+      (isAside(clause, next, steps.at(-1)) ? remarks : unknown).push(words.text);
       remark = words;
     }
     if (!next && meanings.length === 1 && words.starts(WHEN)) {
@@ -51,13 +46,22 @@ export function parseRequest(text: string): ParsedRequest {
       }
       const meant = remark ? afterRemark(meaning, words, remark) : meaning;
       const isAdded = meant && addStep(steps, meant, words);
-      // What follows a gap may make sense once that is filled.
-      if (!isAdded && !parsed.gap && !unknown.includes(words.text)) unknown.push(words.text);
+      // What follows a part that is missing or unknown may make sense once that is mended.
+      if (!isAdded && !parsed.gap && unknown.length === 0) unknown.push(words.text);
       remark = undefined;
     }
   }
   if (steps.length === 0 && !parsed.gap) unknown.push(...remarks);
   return parsed;
+}
+
+/** Before "so" or after "because", even a wish or a date is only a reason. */
+function isAside({ words, joint }: Clause, next?: Clause, before?: Step): boolean {
+  const isReason = joint.has('because') || next?.joint.has('so');
+  if (isReason && isRemark(plain(words), true)) return true;
+  return [plain(words), words].some((each) =>
+    isBackground(each, isReason ? undefined : before?.do),
+  );
 }
 
 /** In "a.png is too big, so resize it", the remark says what "it" is. */

@@ -1,6 +1,7 @@
 import { Refusal } from 'errand-a2a';
 import { In } from 'typeorm';
 import type { Assignment } from '../agent/assignment.js';
+import type { Things } from '../agent/waiting.js';
 import { type Candidate, CANDIDATES } from '../store/doubt.js';
 import { type Drive, READ, WRITE } from '../store/drives.js';
 import { toCandidate } from '../store/links.js';
@@ -49,8 +50,7 @@ export class Referents {
     return references.flatMap((name) => this.assignment.hints.get(keyOf(name))?.recalled ?? name);
   }
 
-  /** A folder as a whole, or else files. */
-  async things(target: Target): Promise<{ folder?: string; files?: string[] }> {
+  async things(target: Target): Promise<Things> {
     const folder = this.wholeFolder(target);
     return folder ? { folder } : { files: await this.files(target) };
   }

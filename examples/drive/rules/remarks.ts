@@ -11,7 +11,8 @@ const LIMITS = `only|#Number|#WeekDay|${PERIOD}|${WHEN}|${LATER}`;
 /** These speak of work, as in "the rest can go" and "the format is WebP". */
 const WORK = `can be|go, go|belong ${INTO}|for, the same|rest, destination|target|format|rights`;
 const NOT = 'not|no|never|nobody';
-const STATEMENT = `the|my|our|this|that|#File|#Person [{subject}]? [#Verb, #Plural #Adverb] [{rest}+]?,
+const STATEMENT = `the|my|our|this|that|#File|#Person [{subject}]? [#Verb,
+  #Plural #Adverb] [{rest}+]?,
   it|they|he|she #Verb {rest}+, just? got back {rest}`;
 /** These have a word such as "not" or "need", and all the same set no limit and ask for nothing. */
 const HARMLESS = `i|we ca|can|could|do not find|remember|recall|know {rest}, before i|we {rest},
@@ -41,13 +42,16 @@ export function isBackground(words: Phrase, after?: Command['do']): boolean {
   return !isLimit && !isBar && Boolean(isStatement || isRemark(words));
 }
 
-/** Each way to part an instruction from a reason, as in "… so I can print it". Shortest first. */
+/** Each way to part an instruction from a reason, as in "… so I can print it". The two shortest. */
 export function reasonsIn(words: Phrase): [deed: Phrase, reason: Phrase][] {
   const deed = words.slice();
   const occasion = deed.lead('for the|my|our #Word');
   if (occasion) return [[deed, occasion]];
   const starts = [...words.words.keys()].filter((at) => at > 1 && words.slice(at).starts(REASON));
-  return starts.reverse().map((at) => [words.slice(0, at), words.slice(at)]);
+  return starts
+    .reverse()
+    .slice(0, 2)
+    .map((at) => [words.slice(0, at), words.slice(at)]);
 }
 
 /** Whether the reason leaves the meaning as it is. "So they can comment" does only for a review. */

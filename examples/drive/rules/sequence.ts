@@ -1,30 +1,12 @@
 import { Phrase } from '../../shared/reading/phrase.js';
 import { wordsOf } from '../store/names.js';
 import { IT, isJustMade, THEM } from './command.js';
-import type { Command, Meaning, Reference, Step, Target } from './command.js';
+import type { Command, Reference, Step, Target } from './command.js';
 import { KIND, NOTES } from './vocabulary.js';
 
 const FOR_FILES: readonly Command['do'][] = ['awaitUpload', 'awaitRequest', 'awaitFolder'];
 const LINKING: readonly Command['do'][] = ['share', 'review', 'request'];
-
-/** In "share the logo when the client sends it", the name comes before the wait that needs it. */
-export function waitFirst(wait: Meaning, action: Meaning): Meaning[] {
-  const place =
-    'target' in action && action.target && 'folder' in action.target ? action.target : action;
-  if ('folder' in wait && wait.folder && !wait.folder.name && 'folder' in place && place.folder) {
-    return [{ ...wait, folder: place.folder }, action];
-  }
-  if (!('target' in action) || !action.target || action.target.is === 'pronoun') {
-    return [wait, action];
-  }
-  const { target } = action;
-  const onResult = { ...action, target: THEM };
-  if ('word' in wait && wait.word === 'it' && target.is === 'names') {
-    return [{ do: 'awaitUpload', title: target.names.join(' and ') }, onResult];
-  }
-  const isVague = 'target' in wait && wait.target?.is === 'pronoun';
-  return isVague ? [{ ...wait, target }, onResult] : [wait, action];
-}
+const READ_THEM: Command = { do: 'readNotes', target: THEM };
 
 /** Adds what a command comes to after these steps, unless it speaks of what is not there. */
 export function addStep(steps: Step[], command: Command | Reference, said: Phrase): boolean {
@@ -58,18 +40,15 @@ function following(
     case 'awaitSame':
       return awaitSame(before, command.word);
     case 'showSame':
-      if (before?.do === 'awaitNotes' || said.has('read'))
-        return [{ do: 'readNotes', target: THEM }];
+      if (before?.do === 'awaitNotes' || said.has('read')) return [READ_THEM];
       return before && [...LINKING, ...FOR_FILES].includes(before.do) ? [] : undefined;
     case 'linkAgain':
       return linkAgain(before, command.target);
     case 'share': {
       // In "make a review link and send it to Ana", "it" is the link.
       const isLink = before?.do === 'review' && new Phrase(before.said).has('link');
-      const { target, recipient } = command;
-      return [
-        isLink && recipient && target.is === 'pronoun' ? { do: 'showLink', recipient } : command,
-      ];
+      const recipient = isLink && command.target.is === 'pronoun' && command.recipient;
+      return [recipient ? { do: 'showLink', recipient } : command];
     }
     case 'requestSame':
       if (before?.do === 'createFolder') return [{ do: 'request', title: 'files', folder: {} }];
@@ -94,8 +73,8 @@ function repeats(before: Step, command: Command | Reference, said: Phrase): bool
   // The answer has the link that was just made.
   if (command.do === 'showLink') return before.do === 'share' || before.do === 'review';
   if (command.do === 'share' && isIt && said.has('a|the link') && !said.has(':|when|once')) {
-    if (before.do === 'review' || (before.do === 'request' && said.has('for that|this')))
-      return true;
+    if (before.do === 'request') return said.has('for that|this');
+    if (before.do === 'review') return true;
   }
   if (before.do === 'awaitFolder' && command.do === 'awaitUpload' && !command.folder) {
     return new Phrase(command.title).is(`new? ${KIND}`) && !said.has('from|send|upload');
@@ -120,11 +99,9 @@ function awaitSame(before: Step | undefined, word: string): Command[] | undefine
   if (before?.do === 'review' && new Phrase(before.said).has(`${NOTES}, to review`)) {
     return [{ do: 'awaitNotes', target: THEM }];
   }
-  if (word === 'something') {
-    return [
-      before?.do === 'createFolder' ? { do: 'awaitFolder', folder: {} } : { do: 'awaitUpload' },
-    ];
-  }
+  const isNewFolder = before?.do === 'createFolder';
+  if (word === 'something' && isNewFolder) return [{ do: 'awaitFolder', folder: {} }];
+  if (word === 'something') return [{ do: 'awaitUpload' }];
   if (before?.do === 'awaitNotes') return [];
   return before ? undefined : [{ do: 'awaitUpload', unnamed: true }];
 }
@@ -141,7 +118,7 @@ function afterRequest(steps: readonly Step[], command: Command | Reference): Com
   if (command.do === 'awaitUpload' && command.title && !command.folder) {
     return isAsked(command.title) ? [wait] : undefined;
   }
-  if (!('target' in command) || command.do === 'revoke') return undefined;
+  if (!('target' in command) || command.do === 'revoke' || command.do === 'linkAgain') return;
   const { target } = command;
   if (target?.is === 'names') return target.names.every(isAsked) ? [wait, command] : undefined;
   if (target?.is !== 'pronoun' || !isNext) return undefined;

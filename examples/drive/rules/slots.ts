@@ -2,7 +2,8 @@ import type { Phrase } from '../../shared/reading/phrase.js';
 import type { Action } from '../../shared/reading/understand.js';
 import type { LinkKind, Shape } from '../store/drive.entities.js';
 import { isJustMade, type FolderPhrase, type Target } from './command.js';
-import { AND, folderIn, isPlain, newName, people, targetIn, wanted } from './names.js';
+import { AND, folderIn, isPlain, newName, wanted } from './names.js';
+import { people, targetIn } from './targets.js';
 import { KIND, VERB } from './vocabulary.js';
 
 /** What the slots of a wording held. */
@@ -21,11 +22,13 @@ export interface Found {
   readonly same?: 'it' | 'one';
 }
 
-/** These say what a folder is to be like, and so are no name for it. */
-const UNFIT = 'empty|public|private|shared|secret|hidden|new';
 type Box = [width?: number, height?: number];
 
+/** These say what a folder is to be like, and so are no name for it. */
+const UNFIT = 'empty|public|private|shared|secret|hidden|new';
+const FILES = `#File|#Quoted|it|them|everything|${KIND}|thumbnail|preview`;
 const SIDES = { thumbnail: 320, preview: 1280, rendition: 1280 };
+const KINDS = { share: 'share', review: 'review|feedback', request: 'upload|request' };
 const FORMATS = { jpeg: 'jpg|jpeg|jpgs|jpegs', png: 'png|pngs', webp: 'webp|webps', avif: 'avif' };
 
 /** How each slot of the wordings is read. */
@@ -34,19 +37,14 @@ export const SLOTS: Record<string, Action<Found>> = {
   within: field('target', contentsOf),
   file: field('target', (words) => words.has('#File|#Quoted') && targetIn(words)),
   // "Add Tom to the Launch folder" is about access, and "add subtitles to it" about editing.
-  added: field(
-    'target',
-    (words) =>
-      words.has(`#File|#Quoted|it|them|everything|${KIND}|thumbnail|preview`) && targetIn(words),
-  ),
+  added: field('target', (words) => words.has(FILES) && targetIn(words)),
   lone: field('target', (words) => words.is('#File|#Quoted') && targetIn(words)),
   made: field('target', madeImage),
   names: field('names', folderNames),
   shortNames: field('names', (words) => isPlain(words) && folderNames(words)),
   title: wanted,
   // "Gather my photos in Holiday" and "get a.png from Inbox" speak of files that are there already.
-  theirs: (words) =>
-    !words.starts('my|our, the files') && !words.has('#File and, #File into') && wanted(words),
+  theirs: (words) => !words.starts('my|our, the files') && wanted(words),
   unnamed: (words) => !words.has('#File') && wanted(words),
   request: field('request', (words) => wanted(words)?.title),
   same: field('same', (words) => words.choose({ it: 'it|they|them', one: 'the? first|next? one' })),
@@ -86,8 +84,7 @@ function isNamedFolder(words: Phrase): boolean {
 }
 
 function folderNames(words: Phrase): string[] | undefined {
-  if (words.has('for the|my|our') || words.starts('a|an|some|two|three|four|on|of|from'))
-    return undefined;
+  if (words.has('for the|my|our') || words.starts('a|an|some|two|three|on|of|from')) return;
   const items = words.items(AND);
   const names = items.flatMap((name) => newName(name, name.is('#Capital') ? 'new' : UNFIT) ?? []);
   return names.length === items.length ? names : undefined;
@@ -109,7 +106,8 @@ function shapeIn(words: Phrase): Shape | undefined {
   const format = words.choose(FORMATS);
   words.drop(`a|an|some|new|small|smaller|little|quick|with|and|within|down|to|at|as|into|in|be|-,
     format|file|image|version|copy|resize|size|#Comma|(|)|max|maximum|about|around|box|that,
-    so that? it|they, fit within|inside?, no more than, at most, up to, keep|maintain|preserve the|its? [aspect ratio, proportions]`);
+    so that? it|they, fit within|inside?, no more than, at most, up to,
+    keep|maintain|preserve the|its? [aspect ratio, proportions]`);
   return (width ?? height ?? format) ? { width, height, format } : undefined;
 }
 
@@ -119,10 +117,5 @@ function linkIn(words: Phrase): Found['link'] {
   const noun = words.only(`all|every|any? of? the|that|this|those|its|their|my|our?
     old|existing|current|open|active|live? share|sharing|review|feedback|upload|public|download?
     link|url, the|its review|upload page|form, the review, all|the file|upload? request link?`);
-  const kind = noun?.choose({
-    share: 'share',
-    review: 'review|feedback',
-    request: 'upload|request',
-  });
-  return noun && { kind, single, all };
+  return noun && { kind: noun.choose(KINDS), single, all };
 }

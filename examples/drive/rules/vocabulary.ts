@@ -17,11 +17,11 @@ export const PERIOD = 'second|minute|hour|day|week|weekend|month|year';
 export const DETERMINER = 'the|my|our|their|his|her|a|an|some';
 export const KIND = 'file|upload|image|photo|picture|video|clip|document|one|result|review|link';
 export const WANT = `[${WISH}, the|my user would? like|want|need, i|we [will, be go to] need,
-  i|we could [use, do with], i|we be [after, look for], let 's? have, can|could i trouble|ask you for,
+  i|we could [use, do with], i|we be [after, look for], can|could i trouble|ask you for,
   can|could|may i|we please? get|have]`;
-export const MAKE = `[${WANT}, give|send me|us, gimme, set|spin|whip|knock|fire up, kick off, set|hook me|us up with, put|sort out,
-  [make|create|generate|prepare|get|start|open|add|produce|provide|return|grab|build|do|render,
-  issue|setup|arrange|mint|launch|begin|initiate] me|us|them|him|her?]`;
+export const MAKE = `[${WANT}, give|send me|us, gimme, set|spin|whip|knock|fire up, kick off,
+  set|hook me|us up with, put|sort out, [make|create|generate|prepare|get|start|open|add|produce,
+  provide|return|grab|build|do|render|issue|setup|arrange|mint|launch|begin] me|us|them|him|her?]`;
 export const MOVE = `[move|put|file|transfer|stick|throw|place|drop|save|store|shift|chuck|pop,
   relocate|drag|mv|toss|shove|bung|dump|stash|tuck|refile|slide|park|archive]`;
 export const RESIZE = '[resize|scale|shrink|downsize|downscale|reduce|rescale|size down?]';
@@ -35,17 +35,14 @@ const PIXELS = '#Number -? px|pixel? -?';
 export const THINGS: Thing[] = [
   ['Now', 'at the moment|minute', () => true],
   ['When', '#Comma? but? only? as soon as, #Comma? but? only when|once|after|if', () => true],
-  [
-    'When',
-    'the moment|minute|instant when?, the? next|first time',
-    ({ text }) => !text.endsWith('s') || undefined,
-  ],
+  // "The minutes" are a document.
+  ['When', 'the moment|minute|instant when?', (words) => !words.has('minutes') || undefined],
+  ['When', 'the? next|first time', () => true],
   ['Called', 'called|named|titled|entitled|labelled|labeled, with the? name|title', () => true],
   ['Called', '#Comma? please? .|#Comma? and? call|name|title it, . name|title :', () => true],
   ['Into', '#Comma? and? [have|let|make it|them go|land, keep it|them] into|in|to', () => true],
   ['Size', '#Number px|pixel? x|by #Number px|pixel?', (size) => [pixels(size), pixels(size)]],
-  ['Size', side('wide|width|across'), (size) => [pixels(size)]],
-  ['Size', 'no wider than #Number px|pixel?', (size) => [pixels(size)]],
+  ['Size', `${side('wide|width|across')}, no wider than ${PIXELS}`, (size) => [pixels(size)]],
   ['Size', side('tall|high|height'), (size) => [undefined, pixels(size)]],
 ];
 

@@ -26,10 +26,11 @@ const WHO_CAN = '[so that?, where|for|that, that|which let] {sender} [can use? t
 const ASKING = `[what|which|any|anything|be|do|have|list|show|read|display|see|view|check|get|know,
   return|browse|enumerate|find|retrieve|fetch|got|here|out|currently|already|still|exist|stored,
   saved|uploaded|available|yet|lately|i|we|me|us|my|our|the|all|every|of|there|that|if|whether|to,
-  sitting|please|current|existing|kept|#Now|provide|output|dump, have|be i|we? [set up, created|made],
+  sitting|please|current|existing|kept|#Now|provide|output|dump, have|be i|we? [set up,
+    created|made],
   go|walk|run me? through, with me, i|we [ca|can|do not remember|recall|know, forget|wonder],
   i|we own, be curious, find out, give|send|tell|remind|let me|us,
-   a|an|the? full|complete|quick? list|rundown|overview|listing|names|inventory of|for?, ${WANT},
+  a|an|the? full|complete|quick? list|rundown|overview|listing|names|inventory of|for?, ${WANT},
   pull|bring|look up, [have|take a]? quick? look|peek at?, can|could|may i|we, how many, so far,
   catch me up on, in|on|to|for? my|the|our|this [user 's]? drive|account, in|on here]*`;
 
@@ -52,7 +53,8 @@ export const ACTIONS = {
   listLinks: `${ASKING} [[open|public|active|live|outstanding, my|all|the] share|review|upload?]*
       [link|url|shared|sharing|public, publicly accessible|available|visible] ${ASKING}
       [open|public|active|live|publicly|working|point|lead|go ${ASKING}]? ${OF} ${ASKING},
-    who [have access to, can see] {target}, be the link for|to {target} still? active|live|open|working,
+    who [have access to, can see] {target},
+      be the link for|to {target} still? active|live|open|working,
     [be there, do i|we] already? have? a|any share|review|public? link already? ${OF},
     ${ASKING} files|everything|folders ${ASKING} [public|shared, publicly accessible] ${ASKING},
     [have|do|be, check|see if|whether, how many times|people, how often] have|do? {someone}? have?
@@ -63,10 +65,12 @@ export const ACTIONS = {
     how many views|opens|links do|have {target} have|get|had?`,
   review: `${MAKE}? ${A} [review|feedback|comment link|page|url, reviews] [${OF}, {lone}]
       [for {recipient}]?,
-    ${MAKE}? ${WAY} [for, to|for collect|get|gather] ${NOTES}|review ${OF}, ${MAKE} ${A} review going|started|round? ${OF},
+    ${MAKE}? ${WAY} [for, to|for collect|get|gather] ${NOTES}|review ${OF},
+      ${MAKE} ${A} review going|started|round? ${OF},
     [get|collect|gather|request|enable|allow|invite|solicit, ask for, start collect, turn on,
       ${WANT}] [some|their, {recipient} 's]? ${NOTES}|thoughts|input [from {recipient}]?
-      [on|for|about {target}+]? [from {recipient}]?, {target}+ need [reviewing, ${NOTES}] [from {recipient}]?,
+      [on|for|about {target}+]? [from {recipient}]?, {target}+ need [reviewing,
+      ${NOTES}] [from {recipient}]?,
     ask {recipient} [for some|their|his|her? ${NOTES}|thoughts,
       what they|he|she think] [on|about|of {target}+]?,
     [can {recipient} get, give|send|get {recipient}] a review link ${OF},
@@ -82,7 +86,8 @@ export const ACTIONS = {
       [{someone}? have? [leave|left|write|make|get|receive|post, come in]]? ${ASKING}
       [[on|for|about|of, attached to] {target}+]? ${ASKING}`,
   listFiles: `${ASKING} [files|everything|contents|documents|what|anything|list|show|ls|stuff,
-      every file, my|our uploads, a? file|directory? list|listing|inventory] ${ASKING} [put|added|landed|arrived|new]? ${ASKING}
+      every file, my|our uploads, a? file|directory? list|listing|inventory] ${ASKING}
+      [put|added|landed|arrived|new]? ${ASKING}
       [in|inside|under|of|to|within {folder}, for {namedFolder}, {there}]? ${ASKING},
     ${ASKING} an inventory of {folder}, ${ASKING} {there} contents|files,
     ${ASKING} {namedFolder} [contain|hold, have in it, 's? contents|files], be {namedFolder} empty,
@@ -91,15 +96,18 @@ export const ACTIONS = {
   unshare: `[unshare|un-share|unpublish, stop share, turn|switch off link? sharing on|for|of,
       disable|end|cancel|revoke|remove all? link? sharing on|for|of|from,
       revoke|remove|cut|block|close|disable|end off? all? public? access to|for|from] {target}+,
-    stop people|anyone from? access|see|open|view {target}+, make sure {target}+ be no longer shared|public,
-    stop sharing, unshare, take {target}+ off sharing, make {target}+ private again?, take {target}+ offline, turn sharing off ${OF},
+    stop people|anyone from? access|see|open|view {target}+,
+      make sure {target}+ be no longer shared|public,
+    stop sharing, unshare, take {target}+ off sharing, make {target}+ private again?,
+      take {target}+ offline, turn sharing off ${OF},
     [do not share {target}+, i|we do not want {target}+ to? be? shared|public,
       {target}+ should not be shared|public] [anymore, any more|longer],
     [i|we no longer want {target}+ to? be?, {target}+ should no longer be] shared|public`,
   closeRequests: `[${STOP}, ${CLOSE}] [uploads|submissions|uploading] to|into|in|for|on {folder},
     ${STOP} files to|into|in {folder}, close {folder} to|for new|further? uploads|submissions`,
   closeReview: `[${STOP}, close|disable, turn|switch off] ${NOTES} on|for {target}+`,
-  revoke: `${CLOSE} only|just? {link} [[for|to|of|on|from, that? point|lead to, that? i|we made|created|sent for, associated with] {target}+]?,
+  revoke: `${CLOSE} only|just? {link} [[for|to|of|on|from, that? point|lead to,
+    that? i|we made|created|sent for, associated with] {target}+]?,
     ${CLOSE} the? {target} 's? {link}, turn|switch|shut|take|close {link} ${OF} off|down|offline,
     [{link} ${OF} should, make {link} ${OF}] stop work, revoke {target}+`,
   request: `${MAKE}? [${A} ${UPLOAD_LINK}, ${WAY}] ${WHO_CAN} ${SEND} {title} ${WANTED},
@@ -112,28 +120,35 @@ export const ACTIONS = {
     {sender} [will|should be?, be, be go|about|due to, need|have|want to] ${SEND} {title} ${WANTED}
       [later? today|tonight|tomorrow, soon|shortly|later, this|next morning|afternoon|week]?,
     [ask|chase|nudge up? {sender} for, send|give {sender} a|an ${UPLOAD_LINK} for,
-      ask {sender} if he|she|they can|could ${SEND}] {title} ${WANTED}, request from {sender} :? {title},
+      ask {sender} if he|she|they can|could ${SEND}] {title} ${WANTED},
+      request from {sender} :? {title},
     request the following from {sender} : {title},
     [request|collect|gather|receive|solicit, ask for, start collect|accept] {theirs} ${WANTED},
     [get|grab|obtain|chase me|us?, ${WANT}] {unnamed} from|off {recipient} ${WANTED},
     {unnamed} be coming from {recipient}, {sender} owe me|us {title}`,
-  share: `[${MAKE}, publish|share]? ${A} share|folder|sharing|shareable|sharable|download|view|viewing|direct? link|url
-      [${OF}, {lone}] [for {recipient}]?, make|create|generate the link, [turn on, enable] link? sharing for|on {target}+,
+  share: `[${MAKE}, publish|share]? ${A}
+      share|folder|sharing|shareable|sharable|download|view|viewing|direct? link|url
+      [${OF}, {lone}] [for {recipient}]?, make|create|generate the link, [turn on,
+      enable] link? sharing for|on {target}+,
     share|publish out? {target}+ [with {recipient}]? [publicly|instead, via|by|as|with a? link]?,
-    share with {recipient}, open up? {target}+ up? to {recipient}, put {target}+ online, link me to {target}+,
+    share with {recipient}, open up? {target}+ up? to {recipient}, put {target}+ online,
+      link me to {target}+,
     make {target}+ publicly? public|shareable|shared|available|accessible|downloadable|viewable
-      [to|for {recipient} [with the link]?, via|by a? link]?, send|pass|get {target}+ over|on|along? to {recipient} [as|via a link]?,
+      [to|for {recipient} [with the link]?, via|by a? link]?,
+      send|pass|get {target}+ over|on|along? to {recipient} [as|via a link]?,
     [give|send|get|grant {recipient}, can {recipient} get] [access to {target}+, ${A} link ${OF}],
     [let {recipient}, allow {recipient} to, make it so {sender} can, {sender} ${NEEDS} to,
       ${MAKE} ${WAY} ${WHO_CAN}, ${WANT} {recipient} [with the link]? to [be able to]?]
       [see|view|download|read|watch|access, look at] {target}+`,
-  render: `[${RESIZE}, convert|turn|export|save|make|fit|bring|get|re-save|re-encode|encode|transcode|reformat|render|set|output|cut, give|send me,
+  render: `[${RESIZE}, convert|turn|export|save|make|fit|bring|get|re-save|re-encode|encode|reformat,
+      render|set|output|cut, give|send me,
       change|switch [the format|size of]?, ${WANT}] ${IMAGES}
       [smaller|down, from png|jpg|jpeg|webp|avif|gif|tiff|heic]? {shape},
     [${MAKE}, export]? {shape} [out? of|for|from ${IMAGES} {shape}?]?,
     set|change the width of {file} to {width}, set|change the height of {file} to {height},
     [${RESIZE}, convert] {shape}, {lone} {shape}, {shape} {lone}`,
-  createFolder: `[${MAKE} a|an|another|one|new new|empty|fresh?, [make|create|add, set up] the? new?, new]
+  createFolder: `[${MAKE} a|an|another|one|new new|empty|fresh?, [make|create|add,
+    set up] the? new?, new]
       folder|directory ${IN_DRIVE} [for the|my|our?, :|#Comma? #Called?] {names} ${IN_DRIVE},
     [${MAKE} a|an|another, make|create|add the?, new] new? {shortNames} folder
       ${IN_DRIVE}, [mkdir, a? folder #Called] {names}`,
@@ -143,7 +158,8 @@ export const ACTIONS = {
     ${MOVE} {target}+ [[from, out of] {source}]? over|across? ${WHERE}, move to|into {folder},
     send|get {target}+ to|into {folder} folder, add {added} to|into {folder},
     {target}+ [should|must|can, need to] [go|live|be] ${WHERE}, {lone} go ${WHERE},
-    ${WANT} {file} in {namedFolder}, {target}+ belong in {folder}, gather|collect|sort {file} into {namedFolder},
+    ${WANT} {file} in {namedFolder}, {target}+ belong in {folder},
+      gather|collect|sort {file} into {namedFolder},
     empty {within} into {folder}`,
   awaitNotes: `[watch|monitor, keep an eye on] {target} for new|any? ${NOTES}`,
   awaitFolder: `[watch|monitor, keep [an eye, watch] on]

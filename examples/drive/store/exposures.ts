@@ -5,8 +5,6 @@ import { idsOf } from './names.js';
 import type { Space } from './space.js';
 import type { ExposureView, LinkView } from './views.js';
 
-type Target = Partial<Pick<LinkView, 'fileId' | 'folderId'>>;
-
 /** Finds every open link that shows a file or a folder, since its own links are not the only way. */
 export class Exposures {
   constructor(
@@ -14,7 +12,9 @@ export class Exposures {
     private readonly links: Links,
   ) {}
 
-  async of(targets: readonly Target[]): Promise<ExposureView[]> {
+  async of(
+    targets: readonly Partial<Pick<LinkView, 'fileId' | 'folderId'>>[],
+  ): Promise<ExposureView[]> {
     const fileIds = targets.flatMap(({ fileId }) => fileId ?? []);
     const folderIds = targets.flatMap(({ folderId }) => folderId ?? []);
     const found = await this.ofFiles(await this.space.find(DriveFile, { id: In(fileIds) }));

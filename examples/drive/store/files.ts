@@ -7,10 +7,7 @@ import type { Space } from './space.js';
 import type { FileView, Page } from './views.js';
 
 /** Where files are, or where they came from. */
-export interface Place {
-  readonly folderId?: string;
-  readonly requestId?: string;
-}
+export type Place = { folderId?: string; requestId?: string };
 
 /** Where files arrive and, if more may follow, how soon. */
 export type Arrival = Place & { readonly quietMs?: number };

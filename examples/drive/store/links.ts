@@ -8,10 +8,7 @@ import type { Space } from './space.js';
 import type { LinkView, Page } from './views.js';
 
 /** What a link leads to. */
-export interface LinkTarget {
-  readonly fileId?: string;
-  readonly folderId?: string;
-}
+export type LinkTarget = { fileId?: string; folderId?: string };
 
 /** Public links. Whoever has a link's URL can use it until it is revoked. */
 export class Links {

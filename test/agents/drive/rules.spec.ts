@@ -220,7 +220,17 @@ describe('the rules', () => {
     ['Create a folder', 'What should the folder be called?'],
     ['Make me a new folder and share it', 'What should the folder be called?'],
     ['When the client sends the footage', 'What should I do then?'],
+    ['Share a file with Tom', 'Which file?'],
+    ['Put a.pdf in a folder', 'Which folder?'],
+    ['Make an upload link for Tom', 'What should they send?'],
   ])('ask for what %j lacks', (text, question) => expect(plan(text)).toBe(`ask: ${question}`));
+
+  it.each([
+    ['Share a.pdf so I can print it', 'so I can print it'],
+    ['The deal fell through, so stop sharing a.pdf', 'The deal fell through'],
+  ])('report the reason in %j', (text, remark) => {
+    expect(parseRequest(text)).toMatchObject({ steps: [{}], unknown: [], remarks: [remark] });
+  });
 
   it('take every wording that they offer', () => {
     for (const ability of ABILITIES)

@@ -1,14 +1,17 @@
+import type { EventMatch } from 'errand-a2a';
+import { counted } from '../../shared/counted.js';
 import { aboutLinks } from '../actions/subject.js';
+import { fileLine } from '../actions/wording.js';
+import type { Delivery } from '../store/drive-events.js';
 import type { LinkKind } from '../store/drive.entities.js';
 import { WRITE, type Drive } from '../store/drives.js';
 import type { LinkTarget } from '../store/links.js';
+import { idsOf } from '../store/names.js';
 import type { LinkView } from '../store/views.js';
 import type { Assignment } from './assignment.js';
 
-interface Things {
-  readonly files?: readonly string[];
-  readonly folder?: string;
-}
+/** A folder as a whole, or else files. */
+export type Things = { files?: string[]; folder?: string };
 
 /**
  * Nobody can open or review what has no link. This gives each thing's newest link of these kinds,
@@ -40,4 +43,26 @@ export async function targetsOf(drive: Drive, things: Things): Promise<[string, 
   }
   const files = await drive.files.resolveAll(things.files ?? []);
   return files.map(({ id, name }) => [name, { fileId: id }]);
+}
+
+/** People send files one after another, so a delivery lasts until they are done or go quiet. */
+export async function takeDelivery(
+  assignment: Assignment,
+  source: EventMatch,
+  first: Delivery,
+  headline: (count: string) => string,
+): Promise<Delivery> {
+  const files = [...first.files];
+  const news = [source, { type: 'drive.sending', key: source.key }];
+  for (let { quietMs } = first; quietMs;) {
+    const event = await assignment.task.waitFor<Partial<Delivery>>('more files', news, quietMs);
+    if (!event) break;
+    // An upload that has arrived had announced itself before.
+    if (!event.payload.files && event.at < files.at(-1)!.createdAt) continue;
+    files.push(...(event.payload.files ?? []));
+    quietMs = event.payload.quietMs ?? quietMs;
+  }
+  const about = { files: idsOf(files), delivery: idsOf(files), folder: assignment.subject.folder };
+  assignment.tell([headline(counted(files.length, 'file')), ...files.map(fileLine)], about);
+  return { files };
 }
