@@ -26,8 +26,10 @@ export function short(value: unknown): string {
 function drive(text: string) {
   const { steps, unknown, gap } = parseRequest(text);
   if (unknown.length > 0 || gap) return unknown.length > 0 ? 'refuse' : 'ask';
-  // Each request is the first of its conversation, so the drive asks what a first "it" is.
-  if (steps[0] && 'target' in steps[0] && steps[0].target?.is === 'pronoun') return 'ask';
+  // Each request is the first of its conversation, so the drive asks what "it" or "the folder" is.
+  const { target, folder } = { target: undefined, folder: undefined, ...steps[0] };
+  if (/^(?:it|them|there|\w+\(there\))$/.test(short(target)) || short(folder) === 'there')
+    return 'ask';
   return steps
     .filter((step) => step.do !== 'tell')
     .map((step) => short({ ...step, said: '', recipient: '' }).replace(/ them\b/, ' it'))
