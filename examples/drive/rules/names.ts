@@ -1,7 +1,7 @@
 import type { Phrase } from '../../shared/reading/phrase.js';
 import type { Terms } from '../../shared/reading/terms.js';
 import type { FolderPhrase } from './command.js';
-import { DETERMINER, FORMAT, INTO, LATER, NOTES, PERIOD, WHEN } from './vocabulary.js';
+import { DETERMINER, EXCEPT, FORMAT, INTO, LATER, NOTES, PERIOD, WHEN } from './vocabulary.js';
 
 // Each reader here takes its words only if they are what it hoped for. Words that it leaves are
 // unaccounted for, so the request is then not carried out.
@@ -9,8 +9,8 @@ import { DETERMINER, FORMAT, INTO, LATER, NOTES, PERIOD, WHEN } from './vocabula
 export const AND = '#Comma and?, and';
 /** An unquoted name with one of these probably runs on into a condition or another instruction. */
 export const RUNS_ON = `and|#Comma|:|but|or|unless|until|whenever|before|by|within|with|without,
-  except|per|url|only|instead|no|not|never|so|that|which|where|every|each|at|is|are|was|been,
-  #Quoted|#Called|${INTO}|${WHEN}|${LATER}, #Number|a|an ${PERIOD}`;
+  per|url|only|instead|no|not|never|so|that|which|where|every|each|at|is|are|was|been,
+  #Quoted|#Called|${INTO}|${WHEN}|${LATER}, #Number|a|an ${PERIOD}, ${EXCEPT}`;
 /** What people ask and wait for that no upload link brings. */
 const NOT_A_FILE = `approval|access|permission|help|go-ahead|sign-off|ok|email|e-mail|message,
   reply|answer|response|payment|chance|back|home|time|link|folder|review|comment|feedback|money,

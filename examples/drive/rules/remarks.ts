@@ -1,10 +1,10 @@
 import type { Phrase } from '../../shared/reading/phrase.js';
 import { inWording, isRemark } from '../../shared/reading/understand.js';
 import type { Command, Gap, Reference } from './command.js';
-import { FORMAT, INTO, LATER, NOTES, PERIOD, WHEN } from './vocabulary.js';
+import { EXCEPT, FORMAT, INTO, LATER, NOTES, PERIOD, WHEN } from './vocabulary.js';
 
 /** With one of these, a statement sets a limit or holds an instruction, wherever it stands. */
-const DEMANDS = `password|expire|except|unless|until|instead|must|should|please|you,
+const DEMANDS = `password|expire|unless|until|instead|must|should|please|you, ${EXCEPT},
   be not? to, :|#Comma|-|and|then|but #Infinitive|can|could`;
 /** After an instruction, "it is due on Friday" may bear on what is done, or when. */
 const LIMITS = `only|#Number|#WeekDay|${PERIOD}|${WHEN}|${LATER}`;

@@ -1,7 +1,7 @@
 import type { Phrase } from '../../shared/reading/phrase.js';
 import type { Target } from './command.js';
 import { AND, folderIn, RUNS_ON } from './names.js';
-import { DETERMINER, KIND, LATER, NOTES, VERB } from './vocabulary.js';
+import { DETERMINER, EXCEPT, KIND, LATER, NOTES, VERB } from './vocabulary.js';
 
 // Things and people that exist already. As in names.ts, words that are left are unaccounted for.
 
@@ -24,8 +24,8 @@ const SELECTION = `all|every|each|any|a|an|some|whatever|whichever, #Gerund #Wor
   the|my? [#Superlative|latest|last|blurry|old|older|large|big|recent|duplicate|unused|expired]`;
 const STRAY = `everything|something|anything|not|no|for|to|on|of|with|up|away|back|out|over|from,
   off, #Capital? 's? access`;
-const CONDITION = `except|but|not|unless|until|everything|me|us|you|i|we|folder|link|password,
-  #Preposition|#Size|${LATER}`;
+const CONDITION = `but|not|unless|until|everything|me|us|you|i|we|folder|link|password,
+  #Preposition|#Size|${LATER}, ${EXCEPT}`;
 
 export function targetIn(words: Phrase): Target | undefined {
   if (words.only(THEM)) return { is: 'pronoun', plural: true };
@@ -53,7 +53,7 @@ function withoutArticle(name: Phrase): string {
 /** Words after a pronoun, a quotation or an extension are a condition, as in "a.pdf for a week". */
 function isMoreThanAName(name: Phrase): boolean {
   if (name.isRead || name.is(`${DETERMINER}? file?`) || name.starts(STRAY)) return true;
-  if (name.slice(0, -1).has('it|them|#File|#Quoted')) return true;
+  if (name.slice(0, -1).has(`it|them|#File|#Quoted, ${EXCEPT}`)) return true;
   if (name.has('#File')) return name.has(name.starts('#Capital') ? 'link' : 'of|for|on|link|#Size');
   const isNoFile = name.starts(SELECTION) || name.is(`${DETERMINER}|this? [${ROLE}|account|drive]`);
   return name.has(CONDITION) || (isNoFile && !name.has('#Capital|#Quoted'));

@@ -12,6 +12,8 @@ export const NOTES = 'note|comment|feedback|remarks';
 export const FORMAT = 'jpg|jpeg|jpgs|jpegs|png|pngs|webp|webps|avif|avifs';
 export const INTO = 'in|into|inside|to|under|#Into';
 export const WHEN = 'when|once|after|if|#When';
+export const EXCEPT = `except|excluding|minus|besides|barring|ignoring, apart|aside from,
+  other|rather than, leave|skip out, save for`;
 export const LATER = 'today|tomorrow|tonight|next|later|again, on #WeekDay';
 export const PERIOD = 'second|minute|hour|day|week|weekend|month|year';
 export const DETERMINER = 'the|my|our|their|his|her|a|an|some';

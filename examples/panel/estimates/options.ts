@@ -73,9 +73,10 @@ function alternatives(core: Phrase): Phrase[] {
 /** No word says where the first option begins, so the others must show it. */
 function unannounced(head: Phrase, rest: Phrase[]): Phrase[] {
   const [, deed] = around(head, 'you|we|i|should #Adverb|usually|we|i?');
-  if (deed && !head.starts('be') && isDeed(rest.at(-1)!, deed)) return deeds(deed, rest);
   const [, ...items] = trimmed([new Phrase(), ...rest]);
-  const first = items[0] && builtLike(items.at(-1)!, head);
+  const last = items.at(-1) ?? rest.at(-1)!;
+  if (deed && !head.starts('be') && isDeed(last, deed)) return deeds(deed, rest);
+  const first = items[0] && builtLike(last, head);
   return first ? [first, ...items] : [];
 }
 

@@ -4,7 +4,8 @@ import { readGoal } from '../../../examples/panel/estimates/read-goal.js';
 import { OUTCOMES } from './outcomes.js';
 
 // Each line is "request => outcome", with "||" between outcomes that are as good as each other. All
-// are model-labelled. The two halves are a seeded shuffle of 100 requests for each agent.
+// are model-labelled. The two halves are a seeded shuffle of 100 requests for each agent, and the
+// held-back ones come from a writer that had not seen the rules.
 function requestsIn(file: string) {
   const lines = readFileSync(new URL(`${file}.txt`, import.meta.url), 'utf8').trim();
   return lines.split('\n').map((line) => {
@@ -14,12 +15,21 @@ function requestsIn(file: string) {
 }
 
 const NOTHING_DONE = /^(?:ask|refuse|unready|fail)$/;
-/** The agent asks for the unit, which a person would take from the first half. */
-const NEEDLESSLY_DECLINED = ['Skip the opening 4 seconds and lose the final 2'];
+/** A person would understand these, or know what to ask. The agents do nothing. */
+const NEEDLESSLY_DECLINED = [
+  'Once the designer uploads the icons',
+  'Revoke a link for me',
+  'Survey 55 people about their biggest frustration with online banking',
+  'Which qualities matter most in a friend? Put in order: loyalty, humour, honesty, generosity. Ask 66 people.',
+  'How often do you go to the cinema? Weekly / Monthly / A few times a year / Never',
+  'Skip the opening 4 seconds and lose the final 2',
+  "That's not what I wanted, undo it",
+  'Can you cut out the silent gaps in this screen recording?',
+];
 
 describe.each(['drive', 'panel', 'video'] as const)('the %s agent with no model', (agent) => {
   const read = OUTCOMES[agent];
-  const requests = ['first-half', 'second-half', 'pitfalls'].flatMap((part) =>
+  const requests = ['first-half', 'second-half', 'held-back', 'pitfalls'].flatMap((part) =>
     requestsIn(`${agent}-${part}`),
   );
 
