@@ -22,9 +22,9 @@ export function eventFrames({ binding, dialect, request }: Exchange, batch: Stre
     : batch) {
     const data = binding.result(request, dialect.response(response, final === true));
     if (seq !== undefined) text += `id: ${seq}\n`;
-    text += dataLine(data);
+    text += `data: ${JSON.stringify(data)}\n\n`;
   }
-  return text;
+  return escapeLineBreaks(text);
 }
 
 /** The last event of a stream that has failed. */
@@ -32,9 +32,6 @@ export function errorFrame(
   { binding, request }: Pick<Exchange, 'binding' | 'request'>,
   error: PublicError,
 ): string {
-  return `event: error\n${dataLine(binding.error(request, error).body)}`;
-}
-
-function dataLine(data: unknown): string {
-  return `data: ${escapeLineBreaks(JSON.stringify(data))}\n\n`;
+  const data = JSON.stringify(binding.error(request, error).body);
+  return escapeLineBreaks(`event: error\ndata: ${data}\n\n`);
 }

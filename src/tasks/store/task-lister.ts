@@ -35,18 +35,17 @@ const RESULT = `
   ORDER BY t.status_at DESC, t.id DESC`;
 
 // The counts say which ranges of the index hold anything, and a page is the newest of their newest.
-function listWhere(name: string, condition: string): Statement {
+function listWhere(name: string, condition: string, isSince: boolean): Statement {
   const inRange = `
     (t.owner, t.read_scope, t.state) = (ranges.owner, ranges.read_scope, ranges.state) AND ${condition}`;
+  const count = isSince ? countSince('$4::timestamptz', inRange) : 'tasks';
   const text = `
     WITH ranges AS (
       SELECT owner, read_scope, state, sum(tasks) AS tasks FROM errand.task_counts t
       WHERE owner = ANY($1) AND ${MATCHES} AND ${condition}
       GROUP BY owner, read_scope, state HAVING sum(tasks) > 0
     ), total AS (
-      SELECT coalesce(sum(
-        CASE WHEN isfinite($4::timestamptz) THEN ${countSince('$4::timestamptz', inRange)} ELSE tasks END
-      ), 0) AS tasks FROM ranges
+      SELECT coalesce(sum(${count}), 0) AS tasks FROM ranges
     ), page AS (
       SELECT t.* FROM ranges, LATERAL (
         SELECT ${PAGE_COLUMNS} FROM errand.tasks t
@@ -54,13 +53,18 @@ function listWhere(name: string, condition: string): Statement {
       ) t
       ORDER BY t.status_at DESC, t.id DESC LIMIT $7
     ) ${RESULT}`;
-  return { name, text };
+  return { name: isSince ? `${name}-since` : name, text };
 }
 
-const LIST = listWhere('tasks.list', 'true');
+/** Counting since a time costs its start-up even where it is not used, so it has its own form. */
+function bothForms(name: string, condition: string): Record<'all' | 'since', Statement> {
+  return { all: listWhere(name, condition, false), since: listWhere(name, condition, true) };
+}
+
+const LIST = bothForms('tasks.list', 'true');
 
 /** A statement of its own, so that its plan can count on the index of agents' tasks. */
-const LIST_AGENT = listWhere('tasks.list-agent', 't.agent = $11');
+const LIST_AGENT = bothForms('tasks.list-agent', 't.agent = $11');
 
 const LIST_CONTEXT: Statement = {
   name: 'tasks.list-context',
@@ -127,7 +131,7 @@ export class TaskLister {
       ...wanted(shape),
       allowance,
     ];
-    const [statement, ...filters] = statementFor(request.contextId, agent.name);
+    const [statement, ...filters] = statementFor(request, agent.name);
     return this.database.query(statement, [...values, ...filters]);
   }
 }
@@ -142,9 +146,13 @@ function fit(sizes: number[]): { length: number; bytes: number } {
   return { length: sizes.length, bytes };
 }
 
-function statementFor(contextId?: string, agent?: string): [Statement, ...filters: unknown[]] {
+function statementFor(
+  { contextId, statusTimestampAfter }: ListTasksRequest,
+  agent?: string,
+): [Statement, ...filters: unknown[]] {
   if (contextId !== undefined) return [LIST_CONTEXT, contextId, agent];
-  return agent === undefined ? [LIST] : [LIST_AGENT, agent];
+  const form = statusTimestampAfter ? 'since' : 'all';
+  return agent === undefined ? [LIST[form]] : [LIST_AGENT[form], agent];
 }
 
 function writeToken({ id, status }: TaskView): string {
