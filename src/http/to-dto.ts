@@ -15,8 +15,7 @@ const fieldsByClass = new WeakMap<Type, Map<string, Field>>();
 
 /**
  * Copies input onto an instance of a DTO class. It descends only into `@ValidateNested()` objects,
- * so free-form JSON is passed on untouched. An unknown field is refused: a misspelt restriction
- * must not be read as no restriction.
+ * so free-form JSON is passed on untouched.
  */
 export function toDto<T extends object>(
   type: Type<T>,
@@ -24,21 +23,12 @@ export function toDto<T extends object>(
   source: InputSource,
   path: string = '',
 ): T {
-  if (typeof input !== 'object' || input === null || Array.isArray(input)) {
-    throw invalidParams({ field: path || source, description: 'must be a JSON object' });
-  }
   const fields = fieldsOf(type);
   const dto = new type() as Record<string, unknown>;
   const prefix = path && `${path}.`;
 
-  for (const [name, value] of Object.entries(input)) {
-    const field = fields.get(name);
-    if (!field) {
-      throw invalidParams({
-        field: prefix + name.slice(0, MAX_ECHOED_NAME),
-        description: `is not a known field; the fields are ${[...fields.keys()].join(', ')}`,
-      });
-    }
+  for (const [name, value] of knownEntries(input, fields, source, path)) {
+    const field = fields.get(name)!;
     if (source === 'query') {
       if (value !== '') dto[name] = fromText(value, field.type);
     } else if (field.nested && value !== null) {
@@ -48,6 +38,25 @@ export function toDto<T extends object>(
     }
   }
   return dto as T;
+}
+
+/** An object's members. An unknown one is refused: a misspelt restriction must not be read as none. */
+export function knownEntries(
+  input: unknown,
+  fields: ReadonlyMap<string, unknown> | ReadonlySet<string>,
+  source: InputSource,
+  path: string = '',
+): [string, unknown][] {
+  if (typeof input !== 'object' || input === null || Array.isArray(input)) {
+    throw invalidParams({ field: path || source, description: 'must be a JSON object' });
+  }
+  const entries = Object.entries(input);
+  const [unknown] = entries.find(([name]) => !fields.has(name)) ?? [];
+  if (unknown === undefined) return entries;
+  throw invalidParams({
+    field: (path && `${path}.`) + unknown.slice(0, MAX_ECHOED_NAME),
+    description: `is not a known field; the fields are ${[...fields.keys()].join(', ')}`,
+  });
 }
 
 /** Text that does not convert is left as it is, for the field's own rule to refuse. */

@@ -6,6 +6,7 @@ import {
   ApiQuery,
   ApiResponse,
 } from '@nestjs/swagger';
+import type { InputSource } from '../http/to-dto.js';
 import { jsonSchemaOf } from '../skills/schema.js';
 import type { Field, RouteOptions } from './route-options.js';
 
@@ -23,7 +24,7 @@ export function describeRoute(
   }: RouteOptions & { scopes: string[]; summary: string },
   parameters: readonly string[],
   fields: readonly Field[],
-  source: 'query' | 'body',
+  source: InputSource,
 ): MethodDecorator[] {
   const description = scopes.length > 0 ? `Needs \`${scopes.join('` and `')}\`.` : undefined;
   return [

@@ -9,12 +9,10 @@ import {
 import type { Request } from 'express';
 import { CurrentCaller, Scopes } from '../auth/route.decorators.js';
 import { StreamedBody } from '../http/json-body.guard.js';
-import { invalidParams } from '../protocol/errors.js';
+import { knownEntries, type InputSource } from '../http/to-dto.js';
 import { parseWith, type Schema } from '../skills/schema.js';
 import { describeRoute } from './describe-route.js';
 import { fieldsOf, type RouteOptions } from './route-options.js';
-
-const MAX_ECHOED_NAME = 64;
 
 type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
@@ -36,7 +34,7 @@ export function Route(
   const source = upload || method === 'GET' || method === 'DELETE' ? 'query' : 'body';
   const parameters = Array.from(path.matchAll(/:(\w+)/g), ([, name]) => name!);
   const fields = fieldsOf(input, route).filter(({ name }) => !parameters.includes(name));
-  const names = fields.map(({ name }) => name);
+  const names = new Set(fields.map(({ name }) => name));
   const Input = createParamDecorator((_data: unknown, context: ExecutionContext) =>
     readInput(context.getArgByIndex<Request>(0), source, names, input),
   );
@@ -56,23 +54,14 @@ export function Route(
 
 async function readInput(
   request: Request,
-  source: 'query' | 'body',
-  names: string[],
+  source: InputSource,
+  names: ReadonlySet<string>,
   schema?: Schema,
 ): Promise<unknown> {
   if (!schema) return request.params;
   const given: unknown = request[source] === undefined ? {} : request[source];
-  if (typeof given !== 'object' || given === null || Array.isArray(given)) {
-    throw invalidParams({ field: source, description: 'must be a JSON object' });
-  }
-  // A misspelt restriction must not be read as no restriction.
-  const unknown = Object.keys(given).find((name) => !names.includes(name));
-  if (unknown !== undefined) {
-    const description = `is not a known field; the fields are ${names.join(', ')}`;
-    throw invalidParams({ field: unknown.slice(0, MAX_ECHOED_NAME), description });
-  }
   const absent = source === 'query' ? '' : null;
-  const present = Object.entries(given).filter(([, value]) => value !== absent);
+  const present = knownEntries(given, names, source).filter(([, value]) => value !== absent);
   const checked = await parseWith(
     schema,
     { ...Object.fromEntries(present), ...request.params },
