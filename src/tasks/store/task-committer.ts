@@ -196,12 +196,18 @@ export class TaskCommitter {
     const changes = proposals.map(
       (proposal) => (proposal.change ??= encodeChange(proposal.compose(), proposal.outside)),
     );
-    const grouped = changes.filter((change) => !goesAlone(change));
-    const landed = new Set(grouped.length > 0 ? await this.commitNow(grouped) : []);
+    // A statement takes one change to a task. Any other, such as an answer beside the run's own
+    // change, follows it and is judged by the row as it is then.
+    const grouped = new Map<string, EncodedChange>();
+    for (const change of changes) {
+      const { id } = change.draft.head;
+      if (!goesAlone(change) && !grouped.has(id)) grouped.set(id, change);
+    }
+    const landed = new Set(grouped.size > 0 ? await this.commitNow([...grouped.values()]) : []);
     return changes.map((change) =>
-      goesAlone(change)
-        ? this.commitNow([change]).then(({ length }) => length > 0)
-        : landed.has(change),
+      grouped.get(change.draft.head.id) === change
+        ? landed.has(change)
+        : this.commitNow([change]).then(({ length }) => length > 0),
     );
   }
 
