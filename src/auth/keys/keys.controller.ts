@@ -1,14 +1,9 @@
-import { Delete, Get, Header, HttpCode, Param, Post } from '@nestjs/common';
-import {
-  ApiCreatedResponse,
-  ApiNoContentResponse,
-  ApiOkResponse,
-  ApiOperation,
-} from '@nestjs/swagger';
+import { Header, HttpCode, Param } from '@nestjs/common';
+import { ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import { ApiError } from '../../http/error.schema.js';
 import { ValidBody, ValidQuery } from '../../http/valid-input.decorators.js';
 import type { Caller } from '../caller.js';
-import { Needs } from '../needs.decorators.js';
+import { Described, Needs, Operation } from '../operation.decorators.js';
 import { CurrentCaller, ManagementController, Scopes } from '../route.decorators.js';
 import { ApiKeysService, NO_SUCH_KEY } from './api-keys.service.js';
 import { KeyIssuer } from './key-issuer.js';
@@ -22,10 +17,9 @@ export class KeysController {
     private readonly keys: ApiKeysService,
   ) {}
 
-  @Post()
+  @Operation('POST', 'Create a key', 'createKey')
   @Needs('apps:write', 'The new key cannot have more than the calling key has.')
   @Header('Cache-Control', 'no-store')
-  @ApiOperation({ operationId: 'createKey', summary: 'Create a key' })
   @ApiCreatedResponse({ type: IssuedKeyView, description: 'The key, with its secret.' })
   async create(
     @CurrentCaller() caller: Caller,
@@ -35,9 +29,8 @@ export class KeysController {
     return new IssuedKeyView(await this.issuer.createKey(caller, caller.accountId, request));
   }
 
-  @Get()
+  @Operation('GET', "List the account's keys", 'listKeys')
   @Needs('apps:read', 'Newest first. A test key sees only test keys.')
-  @ApiOperation({ operationId: 'listKeys', summary: "List the account's keys" })
   @ApiOkResponse({ type: KeyPageView, description: 'One page, revoked keys included.' })
   async list(
     @CurrentCaller() caller: Caller,
@@ -47,17 +40,14 @@ export class KeysController {
     return { keys: keys.map((key) => new KeyView(key)), nextPageToken };
   }
 
-  @Post(':id/rotate')
+  @Operation('POST :id/rotate', "Replace a key's secret", 'rotateKey')
   @HttpCode(200)
   @Scopes('apps:write')
+  @Described(
+    'Needs `apps:write`, and all that the key has. The key keeps its id and its tasks.',
+    'The old secret stops working, and its streams close.',
+  )
   @Header('Cache-Control', 'no-store')
-  @ApiOperation({
-    operationId: 'rotateKey',
-    summary: "Replace a key's secret",
-    description:
-      'Needs `apps:write`, and all that the key has. The key keeps its id and its tasks. ' +
-      'The old secret stops working, and its streams close.',
-  })
   @ApiOkResponse({ type: IssuedKeyView, description: 'The key, with its new secret.' })
   @ApiError('NOT_FOUND', NO_SUCH_KEY)
   @ApiError('CONFLICT', 'The key is revoked or expired.')
@@ -65,14 +55,13 @@ export class KeysController {
     return new IssuedKeyView(await this.keys.rotate(caller, id));
   }
 
-  @Delete(':id')
+  @Operation('DELETE :id', 'Revoke a key', 'revokeKey')
   @HttpCode(204)
   @Needs(
     'apps:write',
     'Within two seconds the key stops working and its streams close.',
     'Unfinished tasks that only this key could see are cancelled.',
   )
-  @ApiOperation({ operationId: 'revokeKey', summary: 'Revoke a key' })
   @ApiNoContentResponse({ description: 'The key is revoked, or was already.' })
   @ApiError('NOT_FOUND', NO_SUCH_KEY)
   async revoke(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {

@@ -1,5 +1,5 @@
-import { Get, Header, Param, Patch, Post } from '@nestjs/common';
-import { ApiCreatedResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { Header, Param } from '@nestjs/common';
+import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { AccountSummary } from '../../accounts/account-summary.js';
 import { AccountsService } from '../../accounts/accounts.service.js';
 import { toPage } from '../../accounts/page.js';
@@ -8,7 +8,7 @@ import { ValidBody, ValidQuery } from '../../http/valid-input.decorators.js';
 import type { Caller } from '../caller.js';
 import { KeyIssuer } from '../keys/key-issuer.js';
 import { auditActor, requireLive } from '../members/member.js';
-import { Needs, NeedsOperator } from '../needs.decorators.js';
+import { Needs, NeedsOperator, Operation } from '../operation.decorators.js';
 import { CurrentCaller, ManagementController } from '../route.decorators.js';
 import { STALE_VERSION } from '../version.dto.js';
 import {
@@ -29,22 +29,20 @@ export class AccountsController {
     private readonly issuer: KeyIssuer,
   ) {}
 
-  @Get('account')
+  @Operation('GET account', "Get the caller's account", 'getAccount')
   @Needs('account:read')
-  @ApiOperation({ operationId: 'getAccount', summary: "Get the caller's account" })
   @ApiOkResponse({ type: OwnAccountView, description: 'The account, with its credits.' })
   async get(@CurrentCaller() { accountId }: Caller): Promise<AccountView> {
     const account = new AccountView(await this.accounts.get(accountId));
     return { ...account, ...(await this.summary.of(accountId)) };
   }
 
-  @Post('accounts')
+  @Operation('POST accounts', 'Create an account', 'createAccount')
   @NeedsOperator(
     'operator:write',
     "The account's first key has the calling key's limits, and is no operator.",
   )
   @Header('Cache-Control', 'no-store')
-  @ApiOperation({ operationId: 'createAccount', summary: 'Create an account' })
   @ApiCreatedResponse({ type: CreatedAccountView, description: 'The account and its first key.' })
   async create(
     @CurrentCaller() caller: Caller,
@@ -55,9 +53,8 @@ export class AccountsController {
     return new CreatedAccountView(await this.issuer.createAccount(caller, name, request));
   }
 
-  @Get('accounts')
+  @Operation('GET accounts', 'List the accounts', 'listAccounts')
   @NeedsOperator('operator:read', 'Oldest first.')
-  @ApiOperation({ operationId: 'listAccounts', summary: 'List the accounts' })
   @ApiOkResponse({ type: AccountPageView, description: 'One page.' })
   async list(
     @ValidQuery(ListAccountsDto) { pageSize, pageToken }: ListAccountsDto,
@@ -67,9 +64,8 @@ export class AccountsController {
     return { accounts: items.map((account) => new AccountView(account)), nextPageToken };
   }
 
-  @Patch('accounts/:id')
+  @Operation('PATCH accounts/:id', 'Change, pause or restrict an account', 'updateAccount')
   @NeedsOperator('operator:write', 'It holds on every replica within two seconds.')
-  @ApiOperation({ operationId: 'updateAccount', summary: 'Change, pause or restrict an account' })
   @ApiOkResponse({ type: AccountView, description: 'The account.' })
   @ApiError('NOT_FOUND', 'There is no such account.')
   @ApiError('CONFLICT', STALE_VERSION)

@@ -1,10 +1,5 @@
-import { Delete, Get, Header, HttpCode, Param, Post } from '@nestjs/common';
-import {
-  ApiCreatedResponse,
-  ApiNoContentResponse,
-  ApiOkResponse,
-  ApiOperation,
-} from '@nestjs/swagger';
+import { Header, HttpCode, Param } from '@nestjs/common';
+import { ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import { toPage } from '../../accounts/page.js';
 import { Database } from '../../database/database.js';
 import { ApiError } from '../../http/error.schema.js';
@@ -12,7 +7,7 @@ import { ValidBody, ValidQuery } from '../../http/valid-input.decorators.js';
 import type { Caller } from '../caller.js';
 import { requireLive } from '../members/member.js';
 import { MembersService, NO_SUCH_MEMBER } from '../members/members.service.js';
-import { Needs } from '../needs.decorators.js';
+import { Described, Needs, Operation } from '../operation.decorators.js';
 import { CurrentCaller, ManagementController, Scopes } from '../route.decorators.js';
 import {
   MadeCredentialsView,
@@ -33,9 +28,8 @@ export class MembersController {
     private readonly database: Database,
   ) {}
 
-  @Get()
+  @Operation('GET', "List the account's members", 'listMembers')
   @Needs('members:read', 'Oldest first.')
-  @ApiOperation({ operationId: 'listMembers', summary: "List the account's members" })
   @ApiOkResponse({ type: MemberPageView, description: 'One page.' })
   async list(
     @CurrentCaller() { accountId }: Caller,
@@ -46,9 +40,8 @@ export class MembersController {
     return { members: items.map((member) => new MemberView(member)), nextPageToken };
   }
 
-  @Post()
+  @Operation('POST', 'Add a member', 'addMember')
   @Needs('members:write', 'They can sign in once an owner has made them a link in the console.')
-  @ApiOperation({ operationId: 'addMember', summary: 'Add a member' })
   @ApiCreatedResponse({ type: MemberView, description: 'The member.' })
   @ApiError('CONFLICT', 'The account has a member with that address.')
   async add(
@@ -61,13 +54,13 @@ export class MembersController {
     );
   }
 
-  @Get(':id/credentials')
+  @Operation(
+    'GET :id/credentials',
+    'List the keys and service accounts that a member made or rotated',
+    'listMemberCredentials',
+  )
   @Scopes('members:read', 'apps:read')
-  @ApiOperation({
-    operationId: 'listMemberCredentials',
-    summary: 'List the keys and service accounts that a member made or rotated',
-    description: 'Needs `members:read` and `apps:read`. Only those that still work are listed.',
-  })
+  @Described('Needs `members:read` and `apps:read`. Only those that still work are listed.')
   @ApiOkResponse({ type: MadeCredentialsView, description: 'All of them.' })
   @ApiError('NOT_FOUND', NO_SUCH_MEMBER)
   async listCredentials(
@@ -79,15 +72,15 @@ export class MembersController {
     return { credentials: made.map((credential) => new MadeCredentialView(credential)) };
   }
 
-  @Post(':id/remove')
+  @Operation(
+    'POST :id/remove',
+    'Remove a member, and rotate, revoke or keep each of their credentials',
+    'removeMemberWithCredentials',
+  )
   @HttpCode(200)
   @Scopes('members:write')
+  @Described('Needs `members:write`, and `apps:write` to rotate or revoke.')
   @Header('Cache-Control', 'no-store')
-  @ApiOperation({
-    operationId: 'removeMemberWithCredentials',
-    summary: 'Remove a member, and rotate, revoke or keep each of their credentials',
-    description: 'Needs `members:write`, and `apps:write` to rotate or revoke.',
-  })
   @ApiOkResponse({ type: RemovalView, description: 'The new secrets.' })
   @ApiError('NOT_FOUND', NO_SUCH_MEMBER)
   @ApiError('CONFLICT', 'A credential has no choice. The metadata names it.')
@@ -100,10 +93,9 @@ export class MembersController {
     return { rotated: rotated.map(({ credential, secret }) => ({ id: credential.id, secret })) };
   }
 
-  @Delete(':id')
+  @Operation('DELETE :id', 'Remove a member', 'removeMember')
   @HttpCode(204)
   @Needs('members:write', 'Only a signed-in owner removes an owner or an approver.')
-  @ApiOperation({ operationId: 'removeMember', summary: 'Remove a member' })
   @ApiNoContentResponse({ description: 'The member is removed and signed out.' })
   @ApiError('NOT_FOUND', NO_SUCH_MEMBER)
   @ApiError('CONFLICT', 'They have credentials. Use `POST /v1/members/{id}/remove`.')

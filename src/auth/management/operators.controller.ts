@@ -1,5 +1,5 @@
-import { Delete, Param, Put } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { Param } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
 import { Database } from '../../database/database.js';
 import { ApiError } from '../../http/error.schema.js';
 import { A2aError } from '../../protocol/errors.js';
@@ -7,7 +7,7 @@ import type { Caller } from '../caller.js';
 import { KeyAuthority } from '../keys/key-authority.js';
 import { NO_SUCH_MEMBER } from '../members/members.service.js';
 import { Operators } from '../members/operators.js';
-import { NeedsOperator } from '../needs.decorators.js';
+import { NeedsOperator, Operation } from '../operation.decorators.js';
 import { CurrentCaller, ManagementController } from '../route.decorators.js';
 import { MemberView } from './member.dto.js';
 
@@ -21,21 +21,20 @@ export class OperatorsController {
     private readonly database: Database,
   ) {}
 
-  @Put()
+  @Operation(
+    'PUT',
+    "Let a member see and repair every account's tasks in the console",
+    'grantOperator',
+  )
   @NeedsOperator('operator:write', KEY)
-  @ApiOperation({
-    operationId: 'grantOperator',
-    summary: "Let a member see and repair every account's tasks in the console",
-  })
   @ApiOkResponse({ type: MemberView, description: 'The member is an operator.' })
   @ApiError('NOT_FOUND', NO_SUCH_MEMBER)
   grant(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<MemberView> {
     return this.set(caller, id, true);
   }
 
-  @Delete()
+  @Operation('DELETE', "End a member's time as an operator", 'revokeOperator')
   @NeedsOperator('operator:write', KEY)
-  @ApiOperation({ operationId: 'revokeOperator', summary: "End a member's time as an operator" })
   @ApiOkResponse({ type: MemberView, description: 'The member is no operator.' })
   @ApiError('NOT_FOUND', NO_SUCH_MEMBER)
   revoke(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<MemberView> {

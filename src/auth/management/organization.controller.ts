@@ -1,12 +1,11 @@
-import { Get, Patch } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { ApiOkResponse } from '@nestjs/swagger';
 import { AccountsService } from '../../accounts/accounts.service.js';
 import { AuditLog } from '../../accounts/audit-log.js';
 import { ApiError } from '../../http/error.schema.js';
 import { ValidBody, ValidQuery } from '../../http/valid-input.decorators.js';
 import type { Caller } from '../caller.js';
 import { auditActor, requireLive } from '../members/member.js';
-import { Needs } from '../needs.decorators.js';
+import { Described, Needs, Operation } from '../operation.decorators.js';
 import { CurrentCaller, ManagementController, Scopes } from '../route.decorators.js';
 import { STALE_VERSION } from '../version.dto.js';
 import { AccountView, UpdateOrganizationDto } from './account.dto.js';
@@ -19,21 +18,20 @@ export class OrganizationController {
     private readonly audit: AuditLog,
   ) {}
 
-  @Get('organization')
+  @Operation('GET organization', "Get the account's settings", 'getOrganization')
   @Needs('organization:read')
-  @ApiOperation({ operationId: 'getOrganization', summary: "Get the account's settings" })
   @ApiOkResponse({ type: AccountView, description: 'The account.' })
   async get(@CurrentCaller() caller: Caller): Promise<AccountView> {
     return new AccountView(await this.accounts.get(caller.accountId));
   }
 
-  @Patch('organization')
+  @Operation(
+    'PATCH organization',
+    "Change the account's name or feature switches",
+    'updateOrganization',
+  )
   @Scopes('organization:write')
-  @ApiOperation({
-    operationId: 'updateOrganization',
-    summary: "Change the account's name or feature switches",
-    description: 'Needs `organization:write`, and a live credential.',
-  })
+  @Described('Needs `organization:write`, and a live credential.')
   @ApiOkResponse({ type: AccountView, description: 'The account.' })
   @ApiError('CONFLICT', STALE_VERSION)
   async update(
@@ -46,13 +44,9 @@ export class OrganizationController {
     );
   }
 
-  @Get('audit')
+  @Operation('GET audit', "List the account's security and money events", 'listAuditLog')
   @Scopes('audit:read')
-  @ApiOperation({
-    operationId: 'listAuditLog',
-    summary: "List the account's security and money events",
-    description: 'Needs `audit:read`, and a live credential. Newest first.',
-  })
+  @Described('Needs `audit:read`, and a live credential. Newest first.')
   @ApiOkResponse({ type: AuditPageView, description: 'One page.' })
   async listAudit(
     @CurrentCaller() caller: Caller,

@@ -1,7 +1,7 @@
-import { Get, Put, UseGuards } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { UseGuards } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
 import type { Caller } from '../../auth/caller.js';
-import { Needs } from '../../auth/needs.decorators.js';
+import { Needs, Operation } from '../../auth/operation.decorators.js';
 import { CurrentCaller, ManagementController } from '../../auth/route.decorators.js';
 import { STALE_VERSION } from '../../auth/version.dto.js';
 import { Database } from '../../database/database.js';
@@ -24,18 +24,16 @@ export class ApprovalsController {
     private readonly policy: ApprovalPolicy,
   ) {}
 
-  @Get('account/approval-policy')
+  @Operation('GET account/approval-policy', 'Read the approval policy')
   @Needs('organization:read')
-  @ApiOperation({ summary: 'Read the approval policy' })
   @ApiOkResponse({ type: PolicyView })
   async getApprovalPolicy(@CurrentCaller() { accountId }: Caller): Promise<PolicyView> {
     const policy = await this.policy.get(this.database, accountId);
     return { ...policy, version: policyVersion(policy) };
   }
 
-  @Put('account/approval-policy')
+  @Operation('PUT account/approval-policy', 'Tighten the approval policy')
   @Needs('organization:write', 'Only an owner, in the console, loosens it.')
-  @ApiOperation({ summary: 'Tighten the approval policy' })
   @ApiOkResponse({ type: PolicyView })
   @ApiError('CONFLICT', STALE_VERSION)
   async setApprovalPolicy(
@@ -46,9 +44,8 @@ export class ApprovalsController {
     return { ...policy, version: policyVersion(policy) };
   }
 
-  @Get('approvals')
+  @Operation('GET approvals', "List the account's approvals, newest first")
   @Needs('organization:read')
-  @ApiOperation({ summary: "List the account's approvals, newest first" })
   @ApiOkResponse({ type: ApprovalPage })
   async listApprovals(
     @CurrentCaller() { accountId }: Caller,

@@ -1,9 +1,9 @@
-import { Get, Param, Patch, UseGuards } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { Param, UseGuards } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
 import { AccountsService } from '../../accounts/accounts.service.js';
 import type { Caller } from '../../auth/caller.js';
 import { MembersService, NO_SUCH_MEMBER } from '../../auth/members/members.service.js';
-import { Needs } from '../../auth/needs.decorators.js';
+import { Described, Needs, Operation } from '../../auth/operation.decorators.js';
 import {
   CurrentCaller,
   ManagementController,
@@ -32,30 +32,25 @@ export class CapsController {
     private readonly spenders: Spenders,
   ) {}
 
-  @Get('account/caps')
+  @Operation('GET account/caps', "Read the account's caps")
   @Needs('organization:read')
-  @ApiOperation({ summary: "Read the account's caps" })
   @ApiOkResponse({ type: CapsView })
   getCaps(@CurrentCaller() { accountId }: Caller): Promise<CapsView> {
     return this.read({ accountId });
   }
 
-  @Patch('account/caps')
+  @Operation('PATCH account/caps', "Tighten the account's caps")
   @Needs('organization:write', 'They bind the caller, so it cannot loosen them.')
-  @ApiOperation({ summary: "Tighten the account's caps" })
   @ApiOkResponse({ type: CapsView })
   @ApiError('CONFLICT', STALE_VERSION)
   setCaps(@CurrentCaller() caller: Caller, @ValidBody(CapsDto) change: CapsDto): Promise<CapsView> {
     return this.write(caller, { accountId: caller.accountId }, change);
   }
 
-  @Patch('accounts/:accountId/caps')
+  @Operation('PATCH accounts/:accountId/caps', "Set any account's caps")
   @OperatorOnly()
   @Scopes('operator:write')
-  @ApiOperation({
-    summary: "Set any account's caps",
-    description: "For operators, who can only tighten their own account's.",
-  })
+  @Described("For operators, who can only tighten their own account's.")
   @ApiOkResponse({ type: CapsView })
   @ApiError('NOT_FOUND', 'No such account.')
   @ApiError('CONFLICT', STALE_VERSION)
@@ -68,9 +63,8 @@ export class CapsController {
     return this.write(caller, { accountId }, change);
   }
 
-  @Get('credentials/:id/caps')
+  @Operation('GET credentials/:id/caps', "Read a key's or an app's caps")
   @Needs('apps:read')
-  @ApiOperation({ summary: "Read a key's or an app's caps" })
   @ApiOkResponse({ type: CapsView })
   @ApiError('NOT_FOUND', 'No such credential.')
   async getCredentialCaps(
@@ -81,9 +75,8 @@ export class CapsController {
     return this.read({ accountId, credentialId });
   }
 
-  @Patch('credentials/:id/caps')
+  @Operation('PATCH credentials/:id/caps', "Set a key's or an app's caps")
   @Needs('apps:write', 'A caller cannot loosen caps that bind it.')
-  @ApiOperation({ summary: "Set a key's or an app's caps" })
   @ApiOkResponse({ type: CapsView })
   @ApiError('NOT_FOUND', 'No such credential.')
   @ApiError('CONFLICT', STALE_VERSION)
@@ -96,9 +89,8 @@ export class CapsController {
     return this.write(caller, { accountId: caller.accountId, credentialId }, change);
   }
 
-  @Get('members/:id/caps')
+  @Operation('GET members/:id/caps', "Read a member's caps")
   @Needs('members:read')
-  @ApiOperation({ summary: "Read a member's caps" })
   @ApiOkResponse({ type: CapsView })
   @ApiError('NOT_FOUND', NO_SUCH_MEMBER)
   async getMemberCaps(
@@ -109,9 +101,8 @@ export class CapsController {
     return this.read({ accountId, memberId });
   }
 
-  @Patch('members/:id/caps')
+  @Operation('PATCH members/:id/caps', "Set the caps that all of a member's connected apps share")
   @Needs('members:write', 'A caller cannot loosen caps that bind it.')
-  @ApiOperation({ summary: "Set the caps that all of a member's connected apps share" })
   @ApiOkResponse({ type: CapsView })
   @ApiError('NOT_FOUND', NO_SUCH_MEMBER)
   @ApiError('CONFLICT', STALE_VERSION)

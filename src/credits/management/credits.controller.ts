@@ -1,9 +1,9 @@
-import { Get, Param, Post, UseGuards } from '@nestjs/common';
-import { ApiCreatedResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { Param, UseGuards } from '@nestjs/common';
+import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { AccountsService } from '../../accounts/accounts.service.js';
 import type { Caller } from '../../auth/caller.js';
 import { BalanceView } from '../../auth/management/account.dto.js';
-import { Needs, NeedsOperator } from '../../auth/needs.decorators.js';
+import { Needs, NeedsOperator, Operation } from '../../auth/operation.decorators.js';
 import { CurrentCaller, ManagementController } from '../../auth/route.decorators.js';
 import { Database } from '../../database/database.js';
 import { ApiError } from '../../http/error.schema.js';
@@ -28,18 +28,16 @@ export class CreditsController {
     private readonly spenders: Spenders,
   ) {}
 
-  @Get('account/credits')
+  @Operation('GET account/credits', 'Read the balance and the price of a credit')
   @Needs('account:read')
-  @ApiOperation({ summary: 'Read the balance and the price of a credit' })
   @ApiOkResponse({ type: CreditsView })
   async getCredits(@CurrentCaller() { accountId }: Caller): Promise<CreditsView> {
     const balance = await this.ledger.balance(accountId);
     return { ...balance, price: await this.ledger.priceOf(accountId, 1) };
   }
 
-  @Post('account/credits')
+  @Operation('POST account/credits', "Grant credits to the caller's account")
   @NeedsOperator('operator:write')
-  @ApiOperation({ summary: "Grant credits to the caller's account" })
   @ApiCreatedResponse({ type: BalanceView, description: 'The balance after the grant.' })
   @ApiError('CONFLICT', ID_REUSED)
   grantCredits(
@@ -49,9 +47,8 @@ export class CreditsController {
     return this.grantAccountCredits(caller, caller.accountId, grant);
   }
 
-  @Post('accounts/:accountId/credits')
+  @Operation('POST accounts/:accountId/credits', 'Grant credits to any account')
   @NeedsOperator('operator:write')
-  @ApiOperation({ summary: 'Grant credits to any account' })
   @ApiCreatedResponse({ type: BalanceView, description: 'The balance after the grant.' })
   @ApiError('NOT_FOUND', 'No such account.')
   @ApiError('CONFLICT', ID_REUSED)
@@ -65,9 +62,8 @@ export class CreditsController {
     return this.ledger.balance(accountId);
   }
 
-  @Get('account/ledger')
+  @Operation('GET account/ledger', 'List the ledger, newest first')
   @Needs('account:read')
-  @ApiOperation({ summary: 'List the ledger, newest first' })
   @ApiOkResponse({ type: LedgerPage })
   async listLedger(
     @CurrentCaller() { accountId }: Caller,
@@ -77,9 +73,8 @@ export class CreditsController {
     return { entries: items, nextPageToken };
   }
 
-  @Get('account/usage')
+  @Operation('GET account/usage', 'Read what was charged on each day')
   @Needs('account:read')
-  @ApiOperation({ summary: 'Read what was charged on each day' })
   @ApiOkResponse({ type: UsageView })
   @ApiError('NOT_FOUND', 'No such credential.')
   async getUsage(

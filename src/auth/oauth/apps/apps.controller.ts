@@ -1,15 +1,10 @@
-import { Delete, Get, Header, HttpCode, Param, Post } from '@nestjs/common';
-import {
-  ApiCreatedResponse,
-  ApiNoContentResponse,
-  ApiOkResponse,
-  ApiOperation,
-} from '@nestjs/swagger';
+import { Header, HttpCode, Param } from '@nestjs/common';
+import { ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import { ApiError } from '../../../http/error.schema.js';
 import { ValidBody, ValidQuery } from '../../../http/valid-input.decorators.js';
 import type { Caller } from '../../caller.js';
 import { toKeyRequest } from '../../keys/key-requests.dto.js';
-import { Needs } from '../../needs.decorators.js';
+import { Described, Needs, Operation } from '../../operation.decorators.js';
 import { CurrentCaller, ManagementController, Scopes } from '../../route.decorators.js';
 import {
   AppPageView,
@@ -28,16 +23,13 @@ export class AppsController {
     private readonly services: ServiceAccounts,
   ) {}
 
-  @Post()
+  @Operation('POST', 'Create a service account', 'createServiceAccount')
   @Scopes('apps:write')
+  @Described(
+    'Needs an API key with `apps:write`. The service account cannot have more than that key has.',
+    "Without `scopes`, it gets those of the key's scopes that do not manage the account.",
+  )
   @Header('Cache-Control', 'no-store')
-  @ApiOperation({
-    operationId: 'createServiceAccount',
-    summary: 'Create a service account',
-    description:
-      'Needs an API key with `apps:write`. The service account cannot have more than that key has. ' +
-      "Without `scopes`, it gets those of the key's scopes that do not manage the account.",
-  })
   @ApiCreatedResponse({ type: IssuedServiceAccountView, description: 'It, with its secret.' })
   @ApiError('CONFLICT', 'The built-in OAuth server is off.')
   async create(
@@ -47,12 +39,8 @@ export class AppsController {
     return new IssuedServiceAccountView(await this.services.create(caller, toKeyRequest(body)));
   }
 
-  @Get()
+  @Operation('GET', "List the account's apps and service accounts", 'listApps')
   @Needs('apps:read', 'Newest first. A test key sees only test service accounts.')
-  @ApiOperation({
-    operationId: 'listApps',
-    summary: "List the account's apps and service accounts",
-  })
   @ApiOkResponse({ type: AppPageView, description: 'One page, revoked apps included.' })
   async list(
     @CurrentCaller() caller: Caller,
@@ -62,17 +50,14 @@ export class AppsController {
     return { apps: items.map((app) => new AppView(app)), nextPageToken };
   }
 
-  @Post(':id/rotate')
+  @Operation('POST :id/rotate', "Replace a service account's secret", 'rotateServiceAccount')
   @HttpCode(200)
   @Scopes('apps:write')
+  @Described(
+    'Needs the key that made it, with `apps:write`. It keeps its id and its tasks.',
+    'The old secret and its tokens stop working.',
+  )
   @Header('Cache-Control', 'no-store')
-  @ApiOperation({
-    operationId: 'rotateServiceAccount',
-    summary: "Replace a service account's secret",
-    description:
-      'Needs the key that made it, with `apps:write`. It keeps its id and its tasks. ' +
-      'The old secret and its tokens stop working.',
-  })
   @ApiOkResponse({ type: IssuedServiceAccountView, description: 'It, with its new secret.' })
   @ApiError('NOT_FOUND', NO_SUCH_APP)
   @ApiError('CONFLICT', 'It is revoked or expired, or is no service account.')
@@ -83,14 +68,13 @@ export class AppsController {
     return new IssuedServiceAccountView(await this.services.rotate(caller, id));
   }
 
-  @Delete(':id')
+  @Operation('DELETE :id', 'Revoke an app or a service account', 'revokeApp')
   @HttpCode(204)
   @Needs(
     'apps:write',
     'Within two seconds its tokens stop working and its streams close.',
     'Unfinished tasks that only it could see are cancelled.',
   )
-  @ApiOperation({ operationId: 'revokeApp', summary: 'Revoke an app or a service account' })
   @ApiNoContentResponse({ description: 'It is revoked, or was already.' })
   @ApiError('NOT_FOUND', NO_SUCH_APP)
   async revoke(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
