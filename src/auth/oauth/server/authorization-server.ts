@@ -38,14 +38,16 @@ export class AuthorizationServer {
   /** A provider's keys are fixed, and all its state is in the database, so new keys get a new one. */
   async provider(): Promise<Provider> {
     this.assertOn();
-    const [{ createProvider }, keys] = await Promise.all([
+    const [{ createProvider }, { RecordAdapter }, keys] = await Promise.all([
       import('./create-provider.js'),
+      import('./record-adapter.js'),
       this.keys.current(),
     ]);
-    const { config, scopes, records, revoker, services, documents } = this;
     const provider =
       this.providers.get(keys) ??
-      createProvider({ config, keys, scopes, records, revoker, services, documents });
+      createProvider(this.config, keys, this.scopes, (model) => {
+        return new RecordAdapter(model, this.records, this.revoker, this.services, this.documents);
+      });
     this.providers.set(keys, provider);
     return provider;
   }

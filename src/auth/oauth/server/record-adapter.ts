@@ -1,17 +1,13 @@
-import type { Adapter, AdapterPayload } from 'oidc-provider';
+import type { Request } from 'express';
+import Provider, { type Adapter, type AdapterPayload, errors } from 'oidc-provider';
+import { A2aError } from '../../../protocol/errors.js';
 import { hashSecret } from '../../secrets.js';
+import type { ServiceAccounts } from '../apps/service-accounts.js';
+import { type ClientDocuments, isDocumentUrl } from './client-documents.js';
 import type { RecordStore } from './record.store.js';
+import type { TokenRevoker } from './token-revoker.js';
 
 const UNUSED_CLIENT_SECONDS = 7 * 24 * 3600;
-
-/** What the adapter leaves to the rest of Errand. */
-export interface AdapterHooks {
-  /** A client of any kind. `stored` is what the records hold under its id. */
-  client(clientId: string, stored?: AdapterPayload): Promise<AdapterPayload | undefined>;
-  revoke(model: string, value: string, appId: string): Promise<void>;
-  /** The provider's own error for a code or token that was used twice. */
-  alreadyUsed(): Error;
-}
 
 /** A grant's id starts with its app's, so every code and token names its credential. */
 function appIdOf(grantId: string): string {
@@ -23,7 +19,9 @@ export class RecordAdapter implements Adapter {
   constructor(
     private readonly model: string,
     private readonly records: RecordStore,
-    private readonly hooks: AdapterHooks,
+    private readonly revoker: TokenRevoker,
+    private readonly services: ServiceAccounts,
+    private readonly documents: ClientDocuments,
   ) {}
 
   async upsert(value: string, stored: AdapterPayload, seconds?: number): Promise<void> {
@@ -45,7 +43,7 @@ export class RecordAdapter implements Adapter {
   async find(value: string): Promise<AdapterPayload | undefined> {
     if (this.model === 'Session') return undefined;
     const record = await this.records.find(this.model, value);
-    if (this.model === 'Client') return this.hooks.client(value, record?.payload);
+    if (this.model === 'Client') return this.findClient(value, record?.payload);
     return record && { ...record.payload, jti: value, consumed: record.consumed };
   }
 
@@ -53,8 +51,8 @@ export class RecordAdapter implements Adapter {
   async consume(value: string): Promise<void> {
     if (await this.records.consume(this.model, value)) return;
     const grantId = (await this.find(value))?.grantId;
-    if (grantId) await this.hooks.revoke('Grant', grantId, appIdOf(grantId));
-    throw this.hooks.alreadyUsed();
+    if (grantId) await this.revoke('Grant', grantId, appIdOf(grantId));
+    throw new errors.InvalidGrant('already used');
   }
 
   async destroy(value: string): Promise<void> {
@@ -62,7 +60,7 @@ export class RecordAdapter implements Adapter {
     if (this.model === 'AccessToken' || this.model === 'RefreshToken') return;
     const endsAccess = this.model === 'Grant' || this.model === 'ClientCredentials';
     const appId = endsAccess && this.appOf(value, (await this.find(value)) ?? {});
-    if (appId) await this.hooks.revoke(this.model, value, appId);
+    if (appId) await this.revoke(this.model, value, appId);
     else await this.records.remove(this.model, value);
   }
 
@@ -74,6 +72,27 @@ export class RecordAdapter implements Adapter {
 
   /** Only the provider's own device page asks, and the console's is served in its place. */
   async findByUserCode(): Promise<undefined> {}
+
+  /**
+   * A document is read when a sign-in starts. What a person has allowed is used from then on, so
+   * that an outage of the document's host signs nobody out.
+   */
+  private async findClient(id: string, kept?: AdapterPayload): Promise<AdapterPayload | undefined> {
+    if (!isDocumentUrl(id)) return kept ?? this.services.clientOf(id);
+    const context = Provider.ctx;
+    if (kept && ['token', 'revocation'].includes(context?.oidc.route ?? '')) return kept;
+    const request = context?.res.req as Request | undefined;
+    return this.documents.read(id, request).catch((error: unknown) => {
+      if (!context || !(error instanceof A2aError)) throw error;
+      if (error.kind.httpStatus !== 429) throw new errors.InvalidClient(error.message);
+      throw Object.assign(new errors.TemporarilyUnavailable(error.message), { statusCode: 429 });
+    });
+  }
+
+  private revoke(model: string, value: string, appId: string): Promise<void> {
+    const cause = Provider.ctx?.oidc.route === 'revocation' ? 'revoked' : 'reused';
+    return this.revoker.revoke(model, value, appId, cause);
+  }
 
   private appOf(value: string, { grantId, clientId }: AdapterPayload): string | undefined {
     if (this.model === 'ClientCredentials') return clientId;
