@@ -135,8 +135,4 @@ export class AccountsService {
       take: limit,
     });
   }
-
-  anyExists(manager: EntityManager): Promise<boolean> {
-    return manager.exists(Account);
-  }
 }

@@ -31,11 +31,10 @@ import { TokenRevoker } from './oauth/server/token-revoker.js';
 import { TokenScopes } from './oauth/token-scopes.js';
 import { RateLimiter } from './rate-limiter.js';
 import { RateSync } from './rate/rate-sync.js';
-import { RateWindowStore } from './rate/rate-window.store.js';
-import { RequestSignIn } from './request-sign-in.js';
 import { Revocations } from './revocations.js';
 import { RouteThrottles } from './route-throttles.js';
 import { ScopePublisher } from './scope-publisher.js';
+import { RequestSignIn } from './sign-in.guard.js';
 import { Authenticators } from './sign-in/authenticators.js';
 import { BearerTokens } from './sign-in/bearer-tokens.js';
 import { BearerStrategy } from './sign-in/bearer.strategy.js';
@@ -46,7 +45,7 @@ import { SignIn } from './sign-in/sign-in.js';
 import { TokenLookup } from './sign-in/token-lookup.js';
 import { VouchedCallers } from './sign-in/vouched-callers.js';
 
-const OAUTH_EXPORTS = [
+const EXPORTED = [
   AppsService,
   AuthorizationServer,
   ConnectedApps,
@@ -57,10 +56,6 @@ const OAUTH_EXPORTS = [
   ServiceAccounts,
   SignInSchemes,
   TokenScopes,
-];
-
-const EXPORTED = [
-  ...OAUTH_EXPORTS,
   BearerStrategy,
   Callers,
   ClientAddresses,
@@ -90,7 +85,7 @@ const EXPORTED = [
     ...EXPORTED,
     { provide: RequestSignIn, useExisting: SignIn },
     ...[Authenticators, BearerTokens, FailedSignIns, KeyLookup, TokenLookup, VouchedCallers],
-    ...[RateSync, RateWindowStore, ScopePublisher],
+    ...[RateSync, ScopePublisher],
     ...[ClientDocuments, RecordStore, TokenRevoker],
     ...[IdentityProvider, OutsideAccounts, OutsideCredentials, OutsideMembers, OutsideTokens],
   ],

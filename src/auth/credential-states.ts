@@ -4,7 +4,9 @@ import { Clock } from '../config/clock.js';
 import { Batcher } from '../database/batcher.js';
 import { isUnavailable } from '../database/database-errors.js';
 import { Notifications } from '../database/notifications.js';
+import { InvalidToken } from '../http/challenge.js';
 import { describeError } from '../http/describe-error.js';
+import type { A2aError } from '../protocol/errors.js';
 import { CREDENTIAL_CHANNEL, CredentialStore, type CredentialState } from './credential.store.js';
 
 const REFRESH_MS = 500;
@@ -15,6 +17,18 @@ const MAX_CREDENTIALS = 50_000;
 
 /** Why a credential no longer works. */
 export type Ending = 'revoked' | 'rotated' | 'expired';
+
+const CAUSES: Record<Ending | 'unknown', string> = {
+  unknown: 'The bearer token is not valid.',
+  revoked: 'The bearer token has been revoked.',
+  rotated: 'The bearer token has been replaced by a rotation.',
+  expired: 'The bearer token has expired.',
+};
+
+/** The 401 for a token that does not work. */
+export function invalidToken(cause: Ending | 'unknown'): A2aError {
+  return new InvalidToken(CAUSES[cause]);
+}
 
 interface Entry {
   readonly state: CredentialState;

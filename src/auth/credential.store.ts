@@ -3,7 +3,7 @@ import { Database } from '../database/database.js';
 import { Jobs } from '../database/jobs.js';
 import type { Sql, Statement } from '../database/sql.js';
 import { isKey } from './caller.js';
-import type { MemberRole } from './member-role.js';
+import type { MemberRole } from './members/member.js';
 
 /** The notification channel that carries the id of a revoked or rotated credential. */
 export const CREDENTIAL_CHANNEL = 'errand_credentials';

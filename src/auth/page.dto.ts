@@ -1,14 +1,13 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { IsInt, Matches, Max, Min } from 'class-validator';
+import { Matches } from 'class-validator';
 import { MAX_PAGE_SIZE } from '../protocol/limits.js';
+import { IsWhole } from './number-rules.js';
 import { OptionalProperty } from './optional.decorators.js';
 
 export class PageSizeDto {
   @ApiPropertyOptional({ type: 'integer', minimum: 1, maximum: MAX_PAGE_SIZE, default: 50 })
-  @Max(MAX_PAGE_SIZE)
-  @Min(1)
-  @IsInt()
+  @IsWhole(1, MAX_PAGE_SIZE)
   pageSize: number = 50;
 }
 

@@ -1,5 +1,8 @@
 import { hash, randomBytes } from 'node:crypto';
 
+/** The OAuth provider's models that are bearer tokens, and how the tokens of each start. */
+export const TOKEN_MODELS = { AccessToken: 'errand_at_', ClientCredentials: 'errand_st_' };
+
 /** A new secret of 256 random bits. The prefix lets people and secret scanners recognise it. */
 export function generateSecret(kind: 'live' | 'test' | 'secret'): string {
   return `errand_${kind}_${randomBytes(32).toString('hex')}`;

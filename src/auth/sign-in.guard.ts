@@ -1,7 +1,14 @@
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
+import type { Request } from 'express';
 import { correlated, correlationOf } from '../http/correlation.js';
-import { RequestSignIn } from './request-sign-in.js';
+import type { Caller } from './caller.js';
 import { accessOf, CALLER, type SignedInRequest } from './route-access.js';
+
+/** What the guard needs of `sign-in/`, which stands on the keys and apps whose routes it guards. */
+export abstract class RequestSignIn {
+  /** Throws a 401 unless the request is from someone known. */
+  abstract callerOf(request: Request): Promise<Caller>;
+}
 
 /** Signs the caller in on every route that is not public. */
 @Injectable()

@@ -3,7 +3,6 @@ import { type EntityManager, LessThan } from 'typeorm';
 import { AuditLog } from '../../accounts/audit-log.js';
 import { type PageRequest, toPage } from '../../accounts/page.js';
 import { Clock } from '../../config/clock.js';
-import { AccessSettings } from '../../config/settings.js';
 import { Database, sqlOf } from '../../database/database.js';
 import { Jobs } from '../../database/jobs.js';
 import type { Sql } from '../../database/sql.js';
@@ -17,7 +16,6 @@ import { type Actor, auditEvent, isMember } from '../members/member.js';
 import { generateSecret, hashSecret, hintOf } from '../secrets.js';
 import { ApiKey, KEY_ID } from './api-key.entity.js';
 import { KeyAuthority } from './key-authority.js';
-import { assertWithin } from './key-grant.js';
 import type { IssuedKey } from './key-issuer.js';
 
 export const NO_SUCH_KEY = 'No such key, or it belongs to someone else.';
@@ -36,7 +34,6 @@ export class ApiKeysService {
   private readonly checks: RotationCheck[] = [];
 
   constructor(
-    private readonly config: AccessSettings,
     private readonly database: Database,
     private readonly authority: KeyAuthority,
     private readonly store: CredentialStore,
@@ -87,7 +84,7 @@ export class ApiKeysService {
     const tx = sqlOf(manager);
     const held = await this.authority.grantOf(manager, actor);
     const key = await this.lock(manager, actor, id);
-    assertWithin(key, held, this.config.rateLimit);
+    this.authority.assertWithin(key, held);
     if (actor !== 'server' && !isMember(actor)) {
       for (const check of this.checks) await check(tx, actor, id);
     }

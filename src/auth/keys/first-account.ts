@@ -1,5 +1,6 @@
 import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
+import { Account } from '../../accounts/account.entity.js';
 import { AccountsService } from '../../accounts/accounts.service.js';
 import { isLoopback } from '../../config/loopback.js';
 import { AccessSettings } from '../../config/settings.js';
@@ -30,7 +31,7 @@ export class FirstAccount implements OnModuleInit {
   }
 
   async onModuleInit(): Promise<void> {
-    if (await this.accounts.anyExists(this.database.orm.manager)) return;
+    if (await this.database.orm.manager.exists(Account)) return;
     const { bootstrapKey } = this.config;
     if (!bootstrapKey && !this.attended) {
       // The output of a deployed server goes to log collectors, which is no place for a key.
@@ -47,7 +48,7 @@ export class FirstAccount implements OnModuleInit {
   private async createOnce(manager: EntityManager): Promise<IssuedKey | undefined> {
     // Replicas that boot together take turns here; reads and references to accounts go on.
     await manager.query('lock table errand.accounts in share row exclusive mode');
-    if (await this.accounts.anyExists(manager)) return undefined;
+    if (await manager.exists(Account)) return undefined;
     const account = await this.accounts.create(manager, 'Default');
     if (this.config.passwords && this.attended) {
       const owner = { accountId: account.id, role: 'owner' } as const;

@@ -14,8 +14,7 @@ import { PasswordLinks } from '../members/password-links.js';
 import { ScopeCatalogue } from '../scope-catalogue.js';
 import { generateSecret, hashSecret, hintOf } from '../secrets.js';
 import { ApiKey } from './api-key.entity.js';
-import { KeyAuthority } from './key-authority.js';
-import type { GrantRequest } from './key-grant.js';
+import { type GrantRequest, KeyAuthority } from './key-authority.js';
 
 export interface KeyRequest extends GrantRequest {
   readonly name: string;

@@ -1,16 +1,8 @@
 import { ApiProperty, ApiSchema } from '@nestjs/swagger';
-import {
-  ArrayMaxSize,
-  IsArray,
-  IsBoolean,
-  IsInt,
-  IsISO8601,
-  IsRFC3339,
-  Max,
-  Min,
-} from 'class-validator';
+import { ArrayMaxSize, IsArray, IsBoolean, IsISO8601, IsRFC3339 } from 'class-validator';
 import { MAX_RATE_LIMIT } from '../../config/access.options.js';
 import { IsId, IsText } from '../../http/text-rules.js';
+import { IsWhole } from '../number-rules.js';
 import { OptionalProperty } from '../optional.decorators.js';
 import { IsPageToken, PageSizeDto } from '../page.dto.js';
 import { KEY_ID } from './api-key.entity.js';
@@ -54,9 +46,7 @@ export class CreateKeyDto {
     description: "Calls a minute. The default is the calling key's limit.",
     example: 60,
   })
-  @Max(MAX_RATE_LIMIT)
-  @Min(1)
-  @IsInt()
+  @IsWhole(1, MAX_RATE_LIMIT)
   rateLimit?: number;
 
   @OptionalProperty({

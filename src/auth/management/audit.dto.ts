@@ -30,8 +30,8 @@ export class AuditEntryView {
   @ApiProperty({ example: '42' })
   id!: string;
 
-  @ApiProperty({ format: 'date-time' })
-  at!: string;
+  @ApiProperty({ type: String, format: 'date-time' })
+  at!: Date;
 
   @ApiProperty({ type: AuditActorView })
   actor!: AuditActorView;

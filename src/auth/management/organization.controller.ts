@@ -48,15 +48,11 @@ export class OrganizationController {
   @Scopes('audit:read')
   @Described('Needs `audit:read`, and a live credential. Newest first.')
   @ApiOkResponse({ type: AuditPageView, description: 'One page.' })
-  async listAudit(
+  listAudit(
     @CurrentCaller() caller: Caller,
     @ValidQuery(ListAuditDto) query: ListAuditDto,
   ): Promise<AuditPageView> {
     requireLive(caller);
-    const { entries, nextPageToken } = await this.audit.list(caller.accountId, query);
-    return {
-      entries: entries.map((entry) => ({ ...entry, at: entry.at.toISOString() })),
-      nextPageToken,
-    };
+    return this.audit.list(caller.accountId, query);
   }
 }

@@ -1,9 +1,11 @@
 import type { AuditActor, AuditEvent } from '../../accounts/audit-log.js';
 import { A2aError } from '../../protocol/errors.js';
 import type { Caller } from '../caller.js';
-import type { MemberRole } from '../member-role.js';
 
-export { MEMBER_ROLES, type MemberRole } from '../member-role.js';
+export const MEMBER_ROLES = ['owner', 'approver', 'member'] as const;
+
+/** An owner runs the account, an approver decides approvals, and a member uses the agent. */
+export type MemberRole = (typeof MEMBER_ROLES)[number];
 
 /** A person who can sign in to one account. */
 export interface Member {

@@ -1,4 +1,5 @@
-import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
+import { randomBytes, scrypt, type ScryptOptions, timingSafeEqual } from 'node:crypto';
+import { promisify } from 'node:util';
 import pLimit from 'p-limit';
 import { invalidParams } from '../../protocol/errors.js';
 
@@ -11,17 +12,11 @@ const KEY_BYTES = 32;
 
 /** Hashes share Node's four worker threads with DNS and files, which must not starve. */
 const hashing = pLimit(2);
+const scryptKey = promisify<string, string, number, ScryptOptions, Buffer>(scrypt);
 
 function derive(password: string, salt: string, [N, r, p]: number[]): Promise<Buffer> {
   const options = { N, r, p, maxmem: 256 * N! * r! };
-  return hashing(
-    () =>
-      new Promise<Buffer>((resolve, reject) => {
-        scrypt(password.normalize('NFKC'), salt, KEY_BYTES, options, (error, key) =>
-          error ? reject(error) : resolve(key),
-        );
-      }),
-  );
+  return hashing(() => scryptKey(password.normalize('NFKC'), salt, KEY_BYTES, options));
 }
 
 export async function hashPassword(password: string): Promise<string> {

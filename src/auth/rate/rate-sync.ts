@@ -1,14 +1,40 @@
 import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
 import { Clock } from '../../config/clock.js';
 import { isUnavailable } from '../../database/database-errors.js';
+import { Database } from '../../database/database.js';
+import type { Statement } from '../../database/sql.js';
 import { describeError } from '../../http/describe-error.js';
-import { RateWindowStore } from './rate-window.store.js';
 import { type RateCount, type RateWindow, WINDOW_MS } from './rate-windows.js';
 
 const SYNC_MS = 250;
 const URGENT_SYNC_MS = 10;
 /** The share of a limit that a replica may count before the others are told in a hurry. */
 const URGENT_SHARE = 0.1;
+
+// Adds hits to windows of one length, and gives the totals of all replicas. Windows that overlap are
+// one window, which ends with the first. Rows are taken in key order, so replicas cannot deadlock.
+const ADD: Statement = {
+  name: 'rate_windows_add',
+  text: `
+    INSERT INTO errand.rate_windows AS shared (key, ends_at, hits)
+    SELECT * FROM unnest($1::text[], $2::bigint[], $3::bigint[]) ORDER BY 1
+    ON CONFLICT (key) DO UPDATE SET
+      ends_at = CASE
+        WHEN excluded.ends_at - $4::bigint >= shared.ends_at THEN excluded.ends_at
+        ELSE shared.ends_at END,
+      hits = CASE
+        WHEN excluded.ends_at - $4 >= shared.ends_at THEN excluded.hits
+        WHEN shared.ends_at - $4 >= excluded.ends_at THEN shared.hits
+        ELSE shared.hits + excluded.hits END
+    RETURNING key, ends_at::float8 AS "endsAt", hits::float8 AS hits`,
+};
+
+const PRUNE: Statement = {
+  name: 'rate_windows_prune',
+  text: `
+    DELETE FROM errand.rate_windows WHERE key IN (
+      SELECT key FROM errand.rate_windows WHERE ends_at < $1 FOR UPDATE SKIP LOCKED)`,
+};
 
 interface Unsent {
   readonly window: RateWindow;
@@ -30,7 +56,7 @@ export class RateSync implements OnModuleDestroy {
   private prunedAt = 0;
 
   constructor(
-    private readonly store: RateWindowStore,
+    private readonly database: Database,
     private readonly clock: Clock,
   ) {}
 
@@ -79,17 +105,20 @@ export class RateSync implements OnModuleDestroy {
   private async exchange(sent: Map<string, Unsent>): Promise<void> {
     const counts = [...sent.values()].map(({ window, hits }) => ({ ...window, hits }));
     for (const length of new Set(counts.map((count) => count.length))) {
-      const totals = await this.store.add(
-        counts.filter((count) => count.length === length),
+      const alike = counts.filter((count) => count.length === length);
+      const totals = await this.database.query<RateCount>(ADD, [
+        alike.map((count) => count.key),
+        alike.map((count) => count.endsAt),
+        alike.map((count) => count.hits),
         length,
-      );
+      ]);
       for (const total of totals) this.adopt(sent.get(total.key)!.window, total);
     }
 
     const now = this.clock.now();
     if (now - this.prunedAt > WINDOW_MS) {
       this.prunedAt = now;
-      await this.store.prune(now - WINDOW_MS);
+      await this.database.query(PRUNE, [now - WINDOW_MS]);
     }
   }
 

@@ -30,13 +30,8 @@ export class RateWindows {
     const now = this.clock.now();
     let window = this.windows.get(key);
     if (!window || endOf(window) <= now) {
-      window = {
-        key,
-        endsAt: now + Math.ceil(length),
-        hits: 0,
-        length: Math.ceil(length),
-        blockedUntil: 0,
-      };
+      const whole = Math.ceil(length);
+      window = { key, endsAt: now + whole, hits: 0, length: whole, blockedUntil: 0 };
       this.windows.set(key, window);
     }
     return window;

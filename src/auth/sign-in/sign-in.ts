@@ -3,7 +3,7 @@ import type { Request } from 'express';
 import { pointRefusals } from '../../http/challenge.js';
 import type { Caller } from '../caller.js';
 import { type ClientAddress, ClientAddresses } from '../client-addresses.js';
-import type { RequestSignIn } from '../request-sign-in.js';
+import type { RequestSignIn } from '../sign-in.guard.js';
 import type { SignInRequest } from './authenticator.js';
 import { Authenticators } from './authenticators.js';
 import { BearerStrategy } from './bearer.strategy.js';

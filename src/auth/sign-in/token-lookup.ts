@@ -8,7 +8,7 @@ import type { Caller } from '../caller.js';
 import { hasOAuthServer, resourceOf } from '../oauth/oauth-addresses.js';
 import { OutsideTokens } from '../oauth/outside/outside-tokens.js';
 import { recordId } from '../oauth/server/record.store.js';
-import { TOKEN_MODELS } from '../oauth/token-models.js';
+import { TOKEN_MODELS } from '../secrets.js';
 
 const MAX_KNOWN_TOKENS = 50_000;
 

@@ -1,6 +1,7 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
-import { IsBoolean, IsIn, IsInt, Max, Min, ValidateIf } from 'class-validator';
+import { IsBoolean, IsIn, ValidateIf } from 'class-validator';
+import { IsWhole } from '../../auth/number-rules.js';
 import { OptionalProperty, OptionalText } from '../../auth/optional.decorators.js';
 import { IsPageToken, PageSizeDto } from '../../auth/page.dto.js';
 import { IsVersion } from '../../auth/version.dto.js';
@@ -10,10 +11,6 @@ import { APPROVAL_ID, APPROVAL_STATES, type ApprovalState } from '../approval.js
 import { ENTRY_ID } from '../ledger-reader.js';
 
 const MAX_USAGE_DAYS = 366;
-
-function IsWhole(minimum: number, maximum: number): PropertyDecorator {
-  return applyDecorators(IsInt(), Min(minimum), Max(maximum));
-}
 
 function Cap(description: string): PropertyDecorator {
   return applyDecorators(

@@ -68,18 +68,8 @@ export class ConnectedApps {
       });
       const earlier = !known && (await this.predecessor(member, { clientId, name }, manager));
       const holderId = earlier ? holderIdOf(earlier) : null;
-      const app =
-        known ??
-        newApp({
-          kind: 'connected',
-          accountId,
-          memberId,
-          identity,
-          clientId,
-          name,
-          scopes,
-          holderId,
-        });
+      const fields = { accountId, memberId, identity, clientId, name, scopes, holderId };
+      const app = known ?? newApp({ ...fields, kind: 'connected' });
       await (known ? manager.update(App, { identity }, { scopes }) : manager.insert(App, app));
       await alongside(tx, app);
       await this.apps.record(tx, member, 'app.connected', app, {

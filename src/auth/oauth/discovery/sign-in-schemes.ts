@@ -71,7 +71,7 @@ export class SignInSchemes {
       authorizationUrl: publicUrl + OAUTH_ROUTES.authorization,
       deviceAuthorizationUrl: publicUrl + OAUTH_ROUTES.device_authorization,
       clientCredentials: true,
-      ...this.ownScopes(),
+      ...offered(this.catalogue.all(), (scope) => scope),
     };
   }
 
@@ -89,10 +89,6 @@ export class SignInSchemes {
       clientCredentials: offers('client_credentials'),
       ...this.scopesOfProvider(settings),
     };
-  }
-
-  private ownScopes(): OfferedScopes {
-    return offered(this.catalogue.all(), (scope) => scope);
   }
 
   private scopesOfProvider(settings: IdentityProviderConfig): OfferedScopes {
