@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { AuditLog } from '../accounts/audit-log.js';
 import { assertCurrent, versionOf, type Versioned } from '../accounts/versions.js';
-import { auditActor, isMember, type Actor } from '../auth/members/member.js';
+import { type Actor, auditEvent, isMember } from '../auth/members/member.js';
 import { Database } from '../database/database.js';
 import type { Sql, Statement } from '../database/sql.js';
 import { A2aError } from '../protocol/errors.js';
 import { openBalance } from './ledger.store.js';
-import { loosens } from './loosens.js';
+import { loosens } from './spend-caps.store.js';
 
 export interface Policy {
   /** The reservation over which a task waits for an approver. Null holds none. */
@@ -41,7 +41,7 @@ export class ApprovalPolicy {
     private readonly audit: AuditLog,
   ) {}
 
-  async get(sql: Sql, accountId: string): Promise<Policy> {
+  async get(accountId: string, sql: Sql = this.database): Promise<Policy> {
     const [policy] = await sql.query<Policy>(GET, [accountId]);
     return policy ?? { threshold: null, secondPerson: false };
   }
@@ -50,7 +50,7 @@ export class ApprovalPolicy {
   set(accountId: string, change: Partial<Policy> & Versioned, actor: Actor): Promise<Policy> {
     return this.database.transaction(async (tx) => {
       await openBalance(tx, accountId);
-      const before = await this.get(tx, accountId);
+      const before = await this.get(accountId, tx);
       const { threshold = before.threshold, secondPerson = before.secondPerson } = change;
       const after = { threshold, secondPerson };
       if (policyVersion(before) === policyVersion(after)) return before;
@@ -58,14 +58,13 @@ export class ApprovalPolicy {
       if (!(isMember(actor) && actor.role === 'owner')) assertNoLooser(before, after);
 
       await tx.query(SET, [accountId, threshold, secondPerson]);
-      const event = { accountId, actor: auditActor(actor) };
       if (before.threshold !== threshold) {
         const details = { before: before.threshold, after: threshold };
-        await this.audit.record(tx, { ...event, action: 'policy.changed', details });
+        await this.audit.record(tx, auditEvent(actor, 'policy.changed', { accountId }, details));
       }
       if (before.secondPerson !== secondPerson) {
         const action = `policy.second_person_${secondPerson ? 'required' : 'waived'}`;
-        await this.audit.record(tx, { ...event, action });
+        await this.audit.record(tx, auditEvent(actor, action, { accountId }));
       }
       return after;
     });

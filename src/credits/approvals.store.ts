@@ -1,7 +1,4 @@
-import type { Sql, Statement } from '../database/sql.js';
-import { type Approval, APPROVAL_STATES, type ApprovalFilter } from './approval.js';
-
-type NewApproval = Omit<Approval, 'state' | 'closedAt' | 'decidedBy' | 'endorserId' | 'endorsedBy'>;
+import type { Statement } from '../database/sql.js';
 
 const APPROVALS = `
   SELECT id, account_id AS "accountId", credential_id AS "credentialId", task_id AS "taskId",
@@ -16,7 +13,7 @@ const APPROVALS = `
 export const FIND: Statement = { name: 'approvals.find', text: `${APPROVALS} AND id = $2` };
 
 /** Merges the newest of each state. As a range, a state can be read only from the index that has it. */
-const LIST: Statement = {
+export const LIST: Statement = {
   name: 'approvals.list',
   text: `
     SELECT newest.* FROM unnest($4::text[]) wanted, LATERAL (
@@ -25,7 +22,7 @@ const LIST: Statement = {
     ) newest ORDER BY id DESC LIMIT $3`,
 };
 
-const INSERT: Statement = {
+export const INSERT: Statement = {
   name: 'approvals.insert',
   text: `
     INSERT INTO errand.approvals
@@ -78,34 +75,3 @@ export const ENDORSE: Statement = {
     UPDATE errand.approvals SET endorser_id = $2, endorsed_by = $3, second_person = TRUE
     WHERE id = $1 AND state = 'pending' AND endorser_id IS NULL RETURNING id`,
 };
-
-export async function insertApproval(tx: Sql, approval: NewApproval): Promise<void> {
-  const { id, accountId, credentialId, taskId, skill, summary, amount } = approval;
-  const { createdAt, expiresAt, requesterId, secondPerson, name, test } = approval;
-  await tx.query(INSERT, [
-    id,
-    accountId,
-    credentialId,
-    taskId,
-    skill,
-    summary,
-    amount,
-    createdAt,
-    expiresAt,
-    requesterId,
-    secondPerson,
-    name,
-    test,
-  ]);
-}
-
-export function listApprovals(
-  sql: Sql,
-  { accountId, state, before }: { accountId: string; state?: ApprovalFilter; before?: string },
-  limit: number,
-): Promise<Approval[]> {
-  const states = APPROVAL_STATES.filter((each) =>
-    state === 'closed' ? each !== 'pending' : each === (state ?? each),
-  );
-  return sql.query(LIST, [accountId, before ?? null, limit, states]);
-}

@@ -15,6 +15,7 @@ import { ApprovalPolicy } from './approval-policy.js';
 import {
   type Approval,
   APPROVAL_ID,
+  APPROVAL_STATES,
   type ApprovalFilter,
   effectOfApproval,
   isSecondPerson,
@@ -70,7 +71,7 @@ export class Approvals {
 
   /** A task whose reservation is over this is held. Null holds none. */
   async thresholdOf(tx: Sql, accountId: string): Promise<number | null> {
-    return (await this.policy.get(tx, accountId)).threshold;
+    return (await this.policy.get(accountId, tx)).threshold;
   }
 
   /** How long a request waits, unless its skill says otherwise. */
@@ -84,23 +85,27 @@ export class Approvals {
     return { id, approveUrl: this.urlOf(id) };
   }
 
-  async open(tx: Sql, { caller, summary, ...request }: ApprovalRequest): Promise<void> {
-    const policy = await this.policy.get(tx, caller.accountId);
+  async open(tx: Sql, request: ApprovalRequest): Promise<void> {
+    const { caller } = request;
+    const policy = await this.policy.get(caller.accountId, tx);
     // Whoever uses the key of a removed member, it is not that member.
     const personId = await personBehind(tx, caller);
     const requester = personId === null ? undefined : await this.members.find(personId, tx);
-    await store.insertApproval(tx, {
-      ...request,
-      name: request.name ?? null,
-      test: caller.test,
-      accountId: caller.accountId,
-      credentialId: caller.credentialId,
-      requesterId: requester?.id ?? null,
-      secondPerson: request.secondPerson === true || policy.secondPerson,
-      summary: storableText(summary, MAX_SUMMARY_LENGTH),
-      createdAt: new Date(this.clock.now()),
-      expiresAt: new Date(request.expiresAt),
-    });
+    await tx.query(store.INSERT, [
+      request.id,
+      caller.accountId,
+      caller.credentialId,
+      request.taskId,
+      request.skill,
+      storableText(request.summary, MAX_SUMMARY_LENGTH),
+      request.amount,
+      new Date(this.clock.now()),
+      new Date(request.expiresAt),
+      requester?.id ?? null,
+      request.secondPerson === true || policy.secondPerson,
+      request.name ?? null,
+      caller.test,
+    ]);
   }
 
   /** The tasks that have been held longest past their time limit. */
@@ -146,8 +151,11 @@ export class Approvals {
     accountId: string,
     { pageSize, pageToken, state }: PageRequest & { state?: ApprovalFilter },
   ): Promise<Page<Approval>> {
-    const filter = { accountId, state, before: pageToken };
-    return toPage(await store.listApprovals(this.database, filter, pageSize + 1), pageSize);
+    const states = APPROVAL_STATES.filter((each) =>
+      state === 'closed' ? each !== 'pending' : each === (state ?? each),
+    );
+    const values = [accountId, pageToken ?? null, pageSize + 1, states];
+    return toPage(await this.database.query<Approval>(store.LIST, values), pageSize);
   }
 
   /**

@@ -1,30 +1,45 @@
 import { Injectable } from '@nestjs/common';
+import { ApiProperty } from '@nestjs/swagger';
 import { toPage, type Page, type PageRequest } from '../accounts/page.js';
 import { Clock } from '../config/clock.js';
 import { Database } from '../database/database.js';
 import type { Statement } from '../database/sql.js';
 import { dayOf, holderOf } from './holders.js';
-import type { Balance, EntryKind } from './ledger.store.js';
+import type { EntryKind } from './ledger.store.js';
 
 export const ENTRY_ID = /^\d{1,18}$/;
 
-/** One line of the ledger. */
-export interface LedgerEntry {
-  /** Rises in the order of an account's commits. */
-  readonly id: string;
-  readonly kind: EntryKind;
-  readonly amount: number;
-  /** The step that was charged, or a grant's note. */
-  readonly label: string | null;
-  readonly credentialId: string | null;
-  readonly taskId: string | null;
-  readonly time: Date;
+/** One line of the ledger. Its id rises in the order of an account's commits. */
+export class LedgerEntry {
+  @ApiProperty({ example: '1042' })
+  id!: string;
+
+  @ApiProperty({ enum: ['grant', 'reserve', 'charge', 'release'] })
+  kind!: EntryKind;
+
+  @ApiProperty({ type: 'integer', minimum: 1 })
+  amount!: number;
+
+  @ApiProperty({ type: String, nullable: true, description: "A step's name, or a grant's note." })
+  label!: string | null;
+
+  @ApiProperty({ type: String, nullable: true })
+  credentialId!: string | null;
+
+  @ApiProperty({ type: String, nullable: true })
+  taskId!: string | null;
+
+  @ApiProperty()
+  time!: Date;
 }
 
 /** The credits that were charged on one UTC day. */
-export interface DailyUsage {
-  readonly day: string;
-  readonly credits: number;
+export class DailyUsage {
+  @ApiProperty({ format: 'date', description: 'A UTC day.' })
+  day!: string;
+
+  @ApiProperty({ type: 'integer', description: 'What was charged on it.' })
+  credits!: number;
 }
 
 const ENTRIES = `
@@ -48,12 +63,6 @@ const PAGE: Statement = {
     ORDER BY entry.id DESC LIMIT $3`,
 };
 
-const BALANCE: Statement = {
-  name: 'credits.balance',
-  text: `
-    SELECT available::float8, reserved::float8 FROM errand.credit_balances WHERE account_id = $1`,
-};
-
 const USAGE: Statement = {
   name: 'credits.usage',
   text: `
@@ -64,7 +73,7 @@ const USAGE: Statement = {
     ORDER BY ago DESC`,
 };
 
-/** Reads balances, entries and usage. */
+/** Reads entries and usage. */
 @Injectable()
 export class LedgerReader {
   constructor(
@@ -72,12 +81,8 @@ export class LedgerReader {
     private readonly clock: Clock,
   ) {}
 
-  async balance(accountId: string): Promise<Balance> {
-    const [balance] = await this.database.query<Balance>(BALANCE, [accountId]);
-    return balance ?? { available: 0, reserved: 0 };
-  }
-
-  ofTask(taskId: string, atEachEnd: number): Promise<LedgerEntry[]> {
+  /** Its first and last entries, oldest first. Whoever asks must have checked that they may see it. */
+  ofTask(taskId: string, atEachEnd: number = 250): Promise<LedgerEntry[]> {
     return this.database.query<LedgerEntry>(OF_TASK, [taskId, atEachEnd]);
   }
 

@@ -9,7 +9,6 @@ import { CreditSettings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import type { Sql, Statement } from '../database/sql.js';
 import { A2aError } from '../protocol/errors.js';
-import { type LedgerEntry, LedgerReader } from './ledger-reader.js';
 import { type Balance, book, lockBalances, openBalance } from './ledger.store.js';
 import { type Price, priceIn } from './price.js';
 import {
@@ -68,6 +67,12 @@ const READ_FUNDS: Statement = {
     FROM errand.accounts WHERE id = $1`,
 };
 
+const BALANCE: Statement = {
+  name: 'credits.balance',
+  text: `
+    SELECT available::float8, reserved::float8 FROM errand.credit_balances WHERE account_id = $1`,
+};
+
 const GRANTED: Statement = {
   name: 'credits.granted',
   text: 'SELECT amount::float8 FROM errand.credit_entries WHERE account_id = $1 AND grant_id = $2',
@@ -82,7 +87,6 @@ export class Ledger {
   constructor(
     private readonly config: CreditSettings,
     private readonly database: Database,
-    private readonly reader: LedgerReader,
     private readonly profiles: AccountProfiles,
     private readonly audit: AuditLog,
     private readonly clock: Clock,
@@ -166,17 +170,9 @@ export class Ledger {
   }
 
   /** An account's available and reserved credits. */
-  balance(accountId: string): Promise<Balance> {
-    return this.reader.balance(accountId);
-  }
-
-  /**
-   * A task's first and last entries, oldest first. Whoever asks must have checked that they may see
-   * it.
-   * @internal
-   */
-  entriesOfTask(taskId: string, atEachEnd: number = 250): Promise<LedgerEntry[]> {
-    return this.reader.ofTask(taskId, atEachEnd);
+  async balance(accountId: string): Promise<Balance> {
+    const [balance] = await this.database.query<Balance>(BALANCE, [accountId]);
+    return balance ?? { available: 0, reserved: 0 };
   }
 
   /** What credits cost in the account's currency. */

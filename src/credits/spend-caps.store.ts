@@ -16,15 +16,21 @@ export function capsVersion(caps: Caps): string {
   return versionOf(...CAP_PERIODS.map((period) => caps[period]));
 }
 
-/** What counts against a holder's caps: its charges of the period, and its open reservations. */
-export interface CapUse {
-  readonly usedToday: number;
-  readonly usedThisMonth: number;
+/** Whether a cap or a threshold is raised or removed. Null is no limit. */
+export function loosens(before: number | null, after: number | null): boolean {
+  return (after ?? Infinity) > (before ?? Infinity);
+}
+
+export function loosensCaps(before: Caps, after: Caps): boolean {
+  return CAP_PERIODS.some((period) => loosens(before[period], after[period]));
 }
 
 /** The caps of an account, a member or a credential, and what counts against them. */
-export interface HolderCaps extends Caps, CapUse {
+export interface HolderCaps extends Caps {
   readonly holderId: string;
+  /** The period's charges, and all open reservations. */
+  readonly usedToday: number;
+  readonly usedThisMonth: number;
 }
 
 /** One cap, and what already counts against it. */
@@ -34,8 +40,6 @@ export interface BindingCap {
   readonly limit: number;
   readonly used: number;
 }
-
-type Spending = Pick<Caller, 'accountId' | 'credentialId'>;
 
 const CAP_COLUMNS = `per_task::float8 AS "perTask", per_day::float8 AS "perDay",
   per_month::float8 AS "perMonth"`;
@@ -64,7 +68,7 @@ const BINDING: Statement = {
   text: withUse(`${holdersOf('$1', '$2')} holders`, 'JOIN'),
 };
 
-const OF_HOLDERS: Statement = {
+export const OF_HOLDERS: Statement = {
   name: 'caps.of-holders',
   text: withUse(
     `(SELECT shown_id, ${holderOf('shown_id')} AS holder_id, depth
@@ -73,7 +77,8 @@ const OF_HOLDERS: Statement = {
   ),
 };
 
-const SPENDS_FOR: Statement = {
+/** Gives a row if a credential's spending counts against the holder. */
+export const SPENDS_FOR: Statement = {
   name: 'caps.spends-for',
   text: `SELECT FROM ${holdersOf('$1', '$2')} holders WHERE holder_id = ${holderOf('$3::text')}`,
 };
@@ -84,7 +89,7 @@ const GET: Statement = {
 };
 
 /** Caps are imposed from when anyone sets them but the member as whom the credential acts. */
-const PUT: Statement = {
+export const PUT: Statement = {
   name: 'caps.put',
   text: `
     INSERT INTO errand.spend_caps AS cap (holder_id, account_id, per_task, per_day, per_month, imposed)
@@ -112,45 +117,16 @@ export async function withImposedCaps(sql: Sql, holderIds: string[]): Promise<st
 /** Every holder whose caps a credential's spending counts against, nearest first. */
 export async function bindingCaps(
   sql: Sql,
-  { accountId, credentialId }: Spending,
+  { accountId, credentialId }: Pick<Caller, 'accountId' | 'credentialId'>,
   now: number,
 ): Promise<HolderCaps[]> {
   const rows = await sql.query<HolderCaps>(BINDING, [accountId, credentialId, dayOf(now)]);
   return rows.filter((row) => CAP_PERIODS.some((period) => row[period] !== null));
 }
 
-/** Whether a credential's spending counts against this holder. */
-export async function spendsFor(
-  sql: Sql,
-  { accountId, credentialId }: Spending,
-  holderId: string,
-): Promise<boolean> {
-  return (await sql.query(SPENDS_FOR, [accountId, credentialId, holderId])).length > 0;
-}
-
-/** One row for each of these holders, in order, capped or not. */
-export function capsOfHolders(
-  sql: Sql,
-  accountId: string,
-  holderIds: string[],
-  now: number,
-): Promise<HolderCaps[]> {
-  return sql.query<HolderCaps>(OF_HOLDERS, [accountId, holderIds, dayOf(now)]);
-}
-
 export async function getCaps(sql: Sql, holderId: string): Promise<Caps> {
   const [caps] = await sql.query<Caps>(GET, [holderId]);
   return caps ?? NO_CAPS;
-}
-
-export async function putCaps(
-  tx: Sql,
-  accountId: string,
-  holderId: string,
-  { perTask, perDay, perMonth }: Caps,
-  byMemberId: string | null,
-): Promise<void> {
-  await tx.query(PUT, [holderId, accountId, perTask, perDay, perMonth, byMemberId]);
 }
 
 /** The cap that leaves the least room, for a task that has `taken` credits so far. */

@@ -7,21 +7,19 @@ import { Clock } from '../config/clock.js';
 import { Database } from '../database/database.js';
 import type { Sql } from '../database/sql.js';
 import { A2aError } from '../protocol/errors.js';
+import { dayOf } from './holders.js';
 import { openBalance } from './ledger.store.js';
-import { loosensCaps } from './loosens.js';
 import * as store from './spend-caps.store.js';
-import { CAP_PERIODS, type Caps, type HolderCaps } from './spend-caps.store.js';
+import { CAP_PERIODS, type Caps, type HolderCaps, loosensCaps } from './spend-caps.store.js';
 
 /** An account, or one of its credentials or members. */
 export interface CapHolder {
   readonly accountId: string;
-  readonly credentialId?: string;
-  readonly memberId?: string;
+  readonly id: string;
 }
 
-export function idOfHolder({ accountId, credentialId, memberId }: CapHolder): string {
-  return credentialId ?? memberId ?? accountId;
-}
+/** Null removes a cap, and one that is left out stays. */
+type CapsChange = Partial<Caps> & Versioned;
 
 /** Limits what accounts, members and credentials spend. `Ledger.reserve` enforces them. */
 @Injectable()
@@ -37,27 +35,24 @@ export class SpendCaps {
     return store.getCaps(this.database, id);
   }
 
+  /** One row for each of these holders, in order, capped or not. */
   withUse(accountId: string, holderIds: string[]): Promise<HolderCaps[]> {
-    return store.capsOfHolders(this.database, accountId, holderIds, this.clock.now());
+    return this.database.query(store.OF_HOLDERS, [accountId, holderIds, dayOf(this.clock.now())]);
   }
 
-  /**
-   * Null removes a cap, and one that is left out stays. `sql` is a transaction, or the database for
-   * one of its own. A member's right to do this is for their page to check.
-   */
-  async set(
-    sql: Sql,
-    holder: CapHolder,
-    change: Partial<Caps> & Versioned,
-    actor: Actor,
-  ): Promise<void> {
-    if (sql === this.database) {
-      return this.database.transaction((tx) => this.set(tx, holder, change, actor));
-    }
-    const { accountId } = holder;
-    const target = idOfHolder(holder);
-    await openBalance(sql, accountId);
-    const before = await store.getCaps(sql, target);
+  async of({ accountId, id }: CapHolder): Promise<HolderCaps> {
+    return (await this.withUse(accountId, [id]))[0]!;
+  }
+
+  /** A member's right to do this is for their page to check. */
+  set(holder: CapHolder, change: CapsChange, actor: Actor): Promise<void> {
+    return this.database.transaction((tx) => this.setIn(tx, holder, change, actor));
+  }
+
+  async setIn(tx: Sql, holder: CapHolder, change: CapsChange, actor: Actor): Promise<void> {
+    const { accountId, id } = holder;
+    await openBalance(tx, accountId);
+    const before = await store.getCaps(tx, id);
     const { perTask = before.perTask, perDay = before.perDay, perMonth = before.perMonth } = change;
     const after = { perTask, perDay, perMonth };
     if (CAP_PERIODS.every((period) => before[period] === after[period])) return;
@@ -65,11 +60,11 @@ export class SpendCaps {
 
     const loosened = loosensCaps(before, after);
     if (loosened && actor !== 'server' && !isMember(actor) && actor.accountId === accountId) {
-      await this.assertMayLoosen(sql, actor, target);
+      await this.assertMayLoosen(tx, actor, id);
     }
-    await store.putCaps(sql, accountId, target, after, isMember(actor) ? actor.id : null);
-    const event = auditEvent(actor, 'caps.changed', { accountId, id: target }, { before, after });
-    await this.audit.record(sql, event);
+    const memberId = isMember(actor) ? actor.id : null;
+    await tx.query(store.PUT, [id, accountId, perTask, perDay, perMonth, memberId]);
+    await this.audit.record(tx, auditEvent(actor, 'caps.changed', holder, { before, after }));
   }
 
   /** Throws unless every cap that binds the caller also binds another credential of its account. */
@@ -86,7 +81,8 @@ export class SpendCaps {
   }
 
   private async assertMayLoosen(tx: Sql, caller: Caller, holderId: string): Promise<void> {
-    if (await store.spendsFor(tx, caller, holderId)) {
+    const values = [caller.accountId, caller.credentialId, holderId];
+    if ((await tx.query(store.SPENDS_FOR, values)).length > 0) {
       throw new A2aError(
         'FORBIDDEN',
         'A credential cannot loosen caps that bind it. An owner can, in the console.',

@@ -96,8 +96,8 @@ describe('the ledger', () => {
             await ledger.grant(database, accountId, step.amount, 'server');
             model.available += step.amount;
           } else if (step.do === 'cap') {
-            const holder = { accountId, credentialId: ids[step.holder] };
-            await spendCaps.set(database, holder, step.caps, 'server');
+            const holder = { accountId, id: ids[step.holder] ?? accountId };
+            await spendCaps.set(holder, step.caps, 'server');
             model.caps.set(step.holder, step.caps);
           } else if (step.do === 'wait') {
             clock.advance(step.days * DAY);
@@ -183,7 +183,7 @@ describe('the ledger', () => {
         amounts.map((amount) => ({ ...spend, kind: 'charge', amount })),
       );
     });
-    const entries = await ledger.entriesOfTask(spend.taskId, 2);
+    const entries = await server.app.get(LedgerReader).ofTask(spend.taskId, 2);
     expect(entries.map(({ amount }) => amount)).toEqual([99, 1, 11, 12]);
   });
 
@@ -206,7 +206,7 @@ describe('the ledger', () => {
     });
     for (const { accountId, taskId } of spends) {
       expect(await ledger.balance(accountId)).toEqual({ available: 4, reserved: 3 });
-      expect(await ledger.entriesOfTask(taskId)).toMatchObject([
+      expect(await server.app.get(LedgerReader).ofTask(taskId)).toMatchObject([
         { kind: 'reserve', amount: 5, label: null },
         { kind: 'charge', amount: 2, label: 'a\uFFFD"{b},\uFFFD', time: expect.any(Date) },
       ]);

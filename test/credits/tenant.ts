@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import type { CreatedAccountView } from '../../src/auth/management/account.dto.js';
 import type { IssuedServiceAccountView } from '../../src/auth/oauth/apps/app.dto.js';
 import { Clock } from '../../src/config/clock.js';
+import type { LedgerEntry } from '../../src/credits/ledger-reader.js';
 import type { Balance } from '../../src/credits/ledger.store.js';
-import type { EntryView, LedgerPage } from '../../src/credits/management/credit-views.js';
+import type { LedgerPage } from '../../src/credits/management/credit-views.js';
 import type { Task } from '../../src/protocol/task.js';
 import { Api } from '../auth/api.js';
 import { Client } from '../support/client.js';
@@ -115,8 +116,8 @@ export class Tenant {
   }
 
   /** The whole ledger, oldest first. */
-  async entries(pageSize = 100): Promise<EntryView[]> {
-    const entries: EntryView[] = [];
+  async entries(pageSize = 100): Promise<LedgerEntry[]> {
+    const entries: LedgerEntry[] = [];
     let token = '';
     do {
       const route = `GET /v1/account/ledger?pageSize=${pageSize}&pageToken=${token}`;
@@ -134,7 +135,7 @@ export class Tenant {
 }
 
 /** The balance that a ledger adds up to. No prefix of it may be negative. */
-export function sumOf(entries: Pick<EntryView, 'kind' | 'amount'>[]): Balance {
+export function sumOf(entries: Pick<LedgerEntry, 'kind' | 'amount'>[]): Balance {
   let available = 0;
   let reserved = 0;
   for (const { kind, amount } of entries) {

@@ -3,7 +3,6 @@ import type { Member } from '../../auth/members/member.js';
 import { ApprovalPolicy } from '../../credits/approval-policy.js';
 import { APPROVAL_ID } from '../../credits/approval.js';
 import { Approvals } from '../../credits/approvals.js';
-import { Database } from '../../database/database.js';
 import { card, emptyState, nextPage } from '../kit/components.js';
 import { Fields, FormFields, QueryFields } from '../kit/fields.js';
 import { formPage, formProblem, type FormProblem } from '../kit/form-errors.js';
@@ -26,7 +25,6 @@ const LISTS = {
 @ConsoleController('approvals')
 export class ApprovalListController {
   constructor(
-    private readonly database: Database,
     private readonly approvals: Approvals,
     private readonly policy: ApprovalPolicy,
     private readonly mentions: Mentions,
@@ -64,7 +62,7 @@ export class ApprovalListController {
       lead: 'Tasks that need a person: their skill asks for one, or they would spend more than the policy allows.',
       body: [
         await this.listCard(accountId, 'pending', query),
-        policyCard(member, await this.policy.get(this.database, accountId)),
+        policyCard(member, await this.policy.get(accountId)),
         await this.listCard(accountId, 'closed', query),
       ],
     });

@@ -2,9 +2,8 @@ import { Get, Param, Post } from '@nestjs/common';
 import { toPage } from '../../accounts/page.js';
 import { labelOf, type Member } from '../../auth/members/member.js';
 import { MEMBER_ID, MembersService } from '../../auth/members/members.service.js';
-import { type CapHolder, idOfHolder, SpendCaps } from '../../credits/spend-caps.js';
+import { type CapHolder, SpendCaps } from '../../credits/spend-caps.js';
 import { fullNameOf, Spenders } from '../../credits/spenders.js';
-import { Database } from '../../database/database.js';
 import { badge, card, nextPage } from '../kit/components.js';
 import { type Fields, FormFields, QueryFields } from '../kit/fields.js';
 import { formPage, formProblem, type FormProblem } from '../kit/form-errors.js';
@@ -28,7 +27,6 @@ interface DescribedHolder extends CapHolder {
 @ConsoleController('credits/caps')
 export class CapsPageController {
   constructor(
-    private readonly database: Database,
     private readonly caps: SpendCaps,
     private readonly spenders: Spenders,
     private readonly members: MembersService,
@@ -37,7 +35,7 @@ export class CapsPageController {
   @Get()
   async list(@CurrentMember() viewer: Member, @QueryFields() query: Fields): Promise<PageResult> {
     const { accountId } = viewer;
-    const account = (await this.caps.withUse(accountId, [accountId]))[0]!;
+    const account = await this.caps.of({ accountId, id: accountId });
     const everyone = (await this.members.list(accountId)).map((member) => ({
       id: member.id,
       name: labelOf(member),
@@ -97,7 +95,7 @@ export class CapsPageController {
   ): Promise<PageResult> {
     const holder = await this.holder(member.accountId, id);
     try {
-      await this.caps.set(this.database, holder, readCapsChange(fields), member);
+      await this.caps.set(holder, readCapsChange(fields), member);
     } catch (error) {
       return this.editor(holder, formProblem(error));
     }
@@ -117,7 +115,7 @@ export class CapsPageController {
 
   /** It shows the caps as they are, never what was typed, so that a second press undoes nothing. */
   private async editor(holder: DescribedHolder, problem?: FormProblem): Promise<PageResult> {
-    const caps = (await this.caps.withUse(holder.accountId, [idOfHolder(holder)]))[0]!;
+    const caps = await this.caps.of(holder);
     return formPage(problem, {
       title: `Caps of ${holder.name}`,
       lead: holder.lead,
@@ -127,10 +125,10 @@ export class CapsPageController {
 
   private async holder(accountId: string, id: string): Promise<DescribedHolder> {
     if (id === accountId)
-      return { accountId, name: 'the account', lead: 'They bind everything that it spends.' };
+      return { accountId, id, name: 'the account', lead: 'They bind everything that it spends.' };
     if (MEMBER_ID.test(id)) {
       const name = labelOf(await this.members.get(accountId, id));
-      return { accountId, memberId: id, name, lead: OF_MEMBER };
+      return { accountId, id, name, lead: OF_MEMBER };
     }
     const spender = await this.spenders.get(accountId, id);
     const { memberId, revoked } = spender;
@@ -139,6 +137,6 @@ export class CapsPageController {
       ? html`They stay if it is revoked and connected again. To limit the member's other apps too,
           <a href="${CAPS_PATH}/${memberId}">cap the member</a>.`
       : 'They also bind the keys that it makes.';
-    return { accountId, credentialId: id, name, lead: [revoked && [badge('Revoked'), ' '], scope] };
+    return { accountId, id, name, lead: [revoked && [badge('Revoked'), ' '], scope] };
   }
 }

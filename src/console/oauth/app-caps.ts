@@ -2,19 +2,17 @@ import { Injectable } from '@nestjs/common';
 import { assertCurrent } from '../../accounts/versions.js';
 import { holderIdOf } from '../../auth/credential.entity.js';
 import type { Member } from '../../auth/members/member.js';
-import type { App } from '../../auth/oauth/apps/app.entity.js';
 import { ConnectedApps, type Consent } from '../../auth/oauth/apps/connected-apps.js';
 import { openBalance } from '../../credits/ledger.store.js';
-import { loosensCaps } from '../../credits/loosens.js';
 import { SpendCaps } from '../../credits/spend-caps.js';
 import {
   CAP_PERIODS,
   capsVersion,
   getCaps,
+  loosensCaps,
   NO_CAPS,
   withImposedCaps,
 } from '../../credits/spend-caps.store.js';
-import type { Sql } from '../../database/sql.js';
 import { A2aError } from '../../protocol/errors.js';
 import { capField, readCapsChange } from '../credits/limit-field.js';
 import type { Fields } from '../kit/fields.js';
@@ -59,20 +57,11 @@ export class AppCaps {
       const before = await getCaps(tx, app.id);
       if (member.role !== 'owner' && loosensCaps(before, change)) {
         assertCurrent(change, capsVersion(before), 'The caps');
-        if (connected || (await isImposed(tx, app))) {
+        if (connected || (await withImposedCaps(tx, [holderIdOf(app)])).length > 0) {
           throw new A2aError('FORBIDDEN', 'Only an owner raises the caps of a connected app.');
         }
       }
-      await this.caps.set(
-        tx,
-        { accountId: member.accountId, credentialId: app.id },
-        change,
-        member,
-      );
+      await this.caps.setIn(tx, app, change, member);
     };
   }
-}
-
-async function isImposed(tx: Sql, app: App): Promise<boolean> {
-  return (await withImposedCaps(tx, [holderIdOf(app)])).length > 0;
 }

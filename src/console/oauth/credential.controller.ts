@@ -26,7 +26,7 @@ export class CredentialPageController {
     @Param('id') id: string,
   ): Promise<PageResult> {
     const spender = await this.spenders.get(accountId, id);
-    const caps = (await this.caps.withUse(accountId, [id]))[0]!;
+    const caps = await this.caps.of({ accountId, id });
     const waitingUnder = waitingView(await this.waiting.counts(accountId), role);
     const details = facts({
       'Acts for': spender.person ?? undefined,

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { AccountProfiles } from '../../accounts/account-profiles.js';
 import type { Member } from '../../auth/members/member.js';
-import { Ledger } from '../../credits/ledger.js';
+import { LedgerReader } from '../../credits/ledger-reader.js';
 import { Spenders } from '../../credits/spenders.js';
 import { PushAttemptsService } from '../../push/management/push-attempts.service.js';
 import { Agents } from '../../skills/agents.js';
@@ -38,7 +38,7 @@ export class TaskPanel {
     private readonly steps: TaskSteps,
     private readonly summaries: TaskSummaries,
     private readonly attempts: PushAttemptsService,
-    private readonly ledger: Ledger,
+    private readonly ledger: LedgerReader,
     private readonly spenders: Spenders,
     private readonly profiles: AccountProfiles,
     assets: ConsoleAssets,
@@ -100,7 +100,7 @@ export class TaskPanel {
   private async moments(member: Member, task: ShownTask): Promise<Moment[]> {
     const [log, charges, pushes] = await Promise.all([
       this.records.log(task),
-      this.ledger.entriesOfTask(task.id),
+      this.ledger.ofTask(task.id),
       task.hooked && this.agents.of(task).policy.capabilities.pushNotifications
         ? this.attempts.list(onBehalfOf(task), task.id, { pageSize: 50 })
         : undefined,

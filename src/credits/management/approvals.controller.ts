@@ -4,7 +4,6 @@ import type { Caller } from '../../auth/caller.js';
 import { Needs, Operation } from '../../auth/operation.decorators.js';
 import { CurrentCaller, ManagementController } from '../../auth/route.decorators.js';
 import { STALE_VERSION } from '../../auth/version.dto.js';
-import { Database } from '../../database/database.js';
 import { ApiError } from '../../http/error.schema.js';
 import { ValidBody, ValidQuery } from '../../http/valid-input.decorators.js';
 import { ApprovalPolicy, policyVersion } from '../approval-policy.js';
@@ -19,7 +18,6 @@ import { LiveKeyGuard } from './live-key.guard.js';
 @UseGuards(LiveKeyGuard)
 export class ApprovalsController {
   constructor(
-    private readonly database: Database,
     private readonly approvals: Approvals,
     private readonly policy: ApprovalPolicy,
   ) {}
@@ -28,7 +26,7 @@ export class ApprovalsController {
   @Needs('organization:read')
   @ApiOkResponse({ type: PolicyView })
   async getApprovalPolicy(@CurrentCaller() { accountId }: Caller): Promise<PolicyView> {
-    const policy = await this.policy.get(this.database, accountId);
+    const policy = await this.policy.get(accountId);
     return { ...policy, version: policyVersion(policy) };
   }
 

@@ -11,10 +11,9 @@ import {
   Scopes,
 } from '../../auth/route.decorators.js';
 import { STALE_VERSION } from '../../auth/version.dto.js';
-import { Database } from '../../database/database.js';
 import { ApiError } from '../../http/error.schema.js';
 import { ValidBody } from '../../http/valid-input.decorators.js';
-import { type CapHolder, idOfHolder, SpendCaps } from '../spend-caps.js';
+import { type CapHolder, SpendCaps } from '../spend-caps.js';
 import { capsVersion } from '../spend-caps.store.js';
 import { Spenders } from '../spenders.js';
 import { CapsDto } from './credit-requests.dto.js';
@@ -25,7 +24,6 @@ import { LiveKeyGuard } from './live-key.guard.js';
 @UseGuards(LiveKeyGuard)
 export class CapsController {
   constructor(
-    private readonly database: Database,
     private readonly accounts: AccountsService,
     private readonly members: MembersService,
     private readonly caps: SpendCaps,
@@ -36,7 +34,7 @@ export class CapsController {
   @Needs('organization:read')
   @ApiOkResponse({ type: CapsView })
   getCaps(@CurrentCaller() { accountId }: Caller): Promise<CapsView> {
-    return this.read({ accountId });
+    return this.read({ accountId, id: accountId });
   }
 
   @Operation('PATCH account/caps', "Tighten the account's caps")
@@ -44,7 +42,7 @@ export class CapsController {
   @ApiOkResponse({ type: CapsView })
   @ApiError('CONFLICT', STALE_VERSION)
   setCaps(@CurrentCaller() caller: Caller, @ValidBody(CapsDto) change: CapsDto): Promise<CapsView> {
-    return this.write(caller, { accountId: caller.accountId }, change);
+    return this.write(caller, { accountId: caller.accountId, id: caller.accountId }, change);
   }
 
   @Operation('PATCH accounts/:accountId/caps', "Set any account's caps")
@@ -60,7 +58,7 @@ export class CapsController {
     @ValidBody(CapsDto) change: CapsDto,
   ): Promise<CapsView> {
     await this.accounts.get(accountId);
-    return this.write(caller, { accountId }, change);
+    return this.write(caller, { accountId, id: accountId }, change);
   }
 
   @Operation('GET credentials/:id/caps', "Read a key's or an app's caps")
@@ -69,10 +67,10 @@ export class CapsController {
   @ApiError('NOT_FOUND', 'No such credential.')
   async getCredentialCaps(
     @CurrentCaller() { accountId }: Caller,
-    @Param('id') credentialId: string,
+    @Param('id') id: string,
   ): Promise<CapsView> {
-    await this.spenders.get(accountId, credentialId);
-    return this.read({ accountId, credentialId });
+    await this.spenders.get(accountId, id);
+    return this.read({ accountId, id });
   }
 
   @Operation('PATCH credentials/:id/caps', "Set a key's or an app's caps")
@@ -82,11 +80,11 @@ export class CapsController {
   @ApiError('CONFLICT', STALE_VERSION)
   async setCredentialCaps(
     @CurrentCaller() caller: Caller,
-    @Param('id') credentialId: string,
+    @Param('id') id: string,
     @ValidBody(CapsDto) change: CapsDto,
   ): Promise<CapsView> {
-    await this.spenders.get(caller.accountId, credentialId);
-    return this.write(caller, { accountId: caller.accountId, credentialId }, change);
+    await this.spenders.get(caller.accountId, id);
+    return this.write(caller, { accountId: caller.accountId, id }, change);
   }
 
   @Operation('GET members/:id/caps', "Read a member's caps")
@@ -95,10 +93,10 @@ export class CapsController {
   @ApiError('NOT_FOUND', NO_SUCH_MEMBER)
   async getMemberCaps(
     @CurrentCaller() { accountId }: Caller,
-    @Param('id') memberId: string,
+    @Param('id') id: string,
   ): Promise<CapsView> {
-    await this.members.get(accountId, memberId);
-    return this.read({ accountId, memberId });
+    await this.members.get(accountId, id);
+    return this.read({ accountId, id });
   }
 
   @Operation('PATCH members/:id/caps', "Set the caps that all of a member's connected apps share")
@@ -108,20 +106,20 @@ export class CapsController {
   @ApiError('CONFLICT', STALE_VERSION)
   async setMemberCaps(
     @CurrentCaller() caller: Caller,
-    @Param('id') memberId: string,
+    @Param('id') id: string,
     @ValidBody(CapsDto) change: CapsDto,
   ): Promise<CapsView> {
-    await this.members.get(caller.accountId, memberId);
-    return this.write(caller, { accountId: caller.accountId, memberId }, change);
+    await this.members.get(caller.accountId, id);
+    return this.write(caller, { accountId: caller.accountId, id }, change);
   }
 
   private async write(caller: Caller, holder: CapHolder, change: CapsDto): Promise<CapsView> {
-    await this.caps.set(this.database, holder, change, caller);
+    await this.caps.set(holder, change, caller);
     return this.read(holder);
   }
 
   private async read(holder: CapHolder): Promise<CapsView> {
-    const caps = (await this.caps.withUse(holder.accountId, [idOfHolder(holder)]))[0]!;
+    const caps = await this.caps.of(holder);
     return { ...caps, version: capsVersion(caps) };
   }
 }

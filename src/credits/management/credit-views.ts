@@ -3,7 +3,7 @@ import { BalanceView } from '../../auth/management/account.dto.js';
 import { PageView } from '../../auth/page.dto.js';
 import { ApiVersion } from '../../auth/version.dto.js';
 import { APPROVAL_STATES, type ApprovalState } from '../approval.js';
-import type { EntryKind } from '../ledger.store.js';
+import { DailyUsage, LedgerEntry } from '../ledger-reader.js';
 
 @ApiSchema({ name: 'Price' })
 export class PriceView {
@@ -20,49 +20,16 @@ export class CreditsView extends BalanceView {
   price!: PriceView;
 }
 
-@ApiSchema({ name: 'LedgerEntry' })
-export class EntryView {
-  @ApiProperty({ example: '1042' })
-  id!: string;
-
-  @ApiProperty({ enum: ['grant', 'reserve', 'charge', 'release'] })
-  kind!: EntryKind;
-
-  @ApiProperty({ type: 'integer', minimum: 1 })
-  amount!: number;
-
-  @ApiProperty({ type: String, nullable: true, description: "A step's name, or a grant's note." })
-  label!: string | null;
-
-  @ApiProperty({ type: String, nullable: true })
-  credentialId!: string | null;
-
-  @ApiProperty({ type: String, nullable: true })
-  taskId!: string | null;
-
-  @ApiProperty()
-  time!: Date;
-}
-
 @ApiSchema({ name: 'LedgerPage' })
 export class LedgerPage extends PageView {
-  @ApiProperty({ type: [EntryView] })
-  entries!: EntryView[];
-}
-
-@ApiSchema({ name: 'DailyUsage' })
-export class DayView {
-  @ApiProperty({ format: 'date', description: 'A UTC day.' })
-  day!: string;
-
-  @ApiProperty({ type: 'integer', description: 'What was charged on it.' })
-  credits!: number;
+  @ApiProperty({ type: [LedgerEntry] })
+  entries!: LedgerEntry[];
 }
 
 @ApiSchema({ name: 'Usage' })
 export class UsageView {
-  @ApiProperty({ type: [DayView], description: 'Oldest first, ending today.' })
-  days!: DayView[];
+  @ApiProperty({ type: [DailyUsage], description: 'Oldest first, ending today.' })
+  days!: DailyUsage[];
 
   @ApiProperty({ type: 'integer', description: 'The sum of the days.' })
   credits!: number;
