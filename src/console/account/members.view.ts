@@ -1,6 +1,6 @@
 import { labelOf, type Member, MEMBER_ROLES } from '../../auth/members/member.js';
 import { type Invitation, LINK_DAYS } from '../../auth/members/password-links.js';
-import { badge, card, row, table } from '../kit/components.js';
+import { badge, card, linkButton, row, table } from '../kit/components.js';
 import type { Fields } from '../kit/fields.js';
 import { actionButton, button, field, form } from '../kit/forms.js';
 import { type Content, html, type Html } from '../kit/html.js';
@@ -57,7 +57,7 @@ function controls(member: Member, passwords: boolean): Html {
   const path = `${MEMBERS_PATH}/${member.id}`;
   return row(
     passwords && !member.issuer && actionButton('New link', { action: `${path}/link` }),
-    html`<a class="button danger" href="${path}/remove">Remove</a>`,
+    linkButton('Remove', `${path}/remove`, 'danger'),
   );
 }
 

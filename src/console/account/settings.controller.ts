@@ -1,11 +1,11 @@
-import { Get, Post, Req, Res } from '@nestjs/common';
-import type { Request, Response } from 'express';
+import { Get, Post, Res } from '@nestjs/common';
+import type { Response } from 'express';
 import { AccountFeatures } from '../../accounts/account-features.js';
 import type { Account } from '../../accounts/account.entity.js';
 import { AccountsService, accountVersion } from '../../accounts/accounts.service.js';
 import { UpdateOrganizationDto } from '../../auth/management/account.dto.js';
 import { auditActor, type Member } from '../../auth/members/member.js';
-import { Passwords, type ProvenMember } from '../../auth/members/passwords.js';
+import { Passwords } from '../../auth/members/passwords.js';
 import { ConsoleSettings } from '../../config/settings.js';
 import { assertValid } from '../../http/assert-valid.js';
 import { toDto } from '../../http/to-dto.js';
@@ -65,28 +65,19 @@ export class SettingsController {
   async changePassword(
     @CurrentMember() member: Member,
     @FormFields() fields: Fields,
-    @Req() request: Request,
     @Res({ passthrough: true }) response: Response,
   ): Promise<PageResult> {
     try {
-      const proven = await this.prove(request, member, fields.exact('current'));
+      const current = fields.exact('current');
+      const all = await this.attempts.matching(response.req, member.email ?? '', current);
+      const proven = all.find(({ id }) => id === member.id);
+      if (!proven) throw new A2aError('FORBIDDEN', 'The current password is wrong.');
       const changed = await this.passwords.change(proven, fields.exact('password'));
       await this.sessions.start(response, changed);
     } catch (error) {
       return this.render(member, formProblem(error));
     }
     return redirect(PATH, 'Your password is changed, and your other sessions have ended.');
-  }
-
-  private async prove(
-    request: Request,
-    { id, email }: Member,
-    password: string,
-  ): Promise<ProvenMember> {
-    const all = await this.attempts.matching(request, email ?? '', password);
-    const proven = all.find((each) => each.id === id);
-    if (!proven) throw new A2aError('FORBIDDEN', 'The current password is wrong.');
-    return proven;
   }
 
   private async render(member: Member, problem?: FormProblem): Promise<PageResult> {

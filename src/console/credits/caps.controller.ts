@@ -36,15 +36,9 @@ export class CapsPageController {
   async list(@CurrentMember() viewer: Member, @QueryFields() query: Fields): Promise<PageResult> {
     const { accountId } = viewer;
     const account = await this.caps.of({ accountId, id: accountId });
-    const everyone = (await this.members.list(accountId)).map((member) => ({
-      id: member.id,
-      name: labelOf(member),
-    }));
-    const { pageSize, pageToken = '' } = pageRequest(query, 'members');
-    const members = toPage(
-      everyone.filter(({ id }) => id > pageToken),
-      pageSize,
-    );
+    const { pageSize, pageToken } = pageRequest(query, 'members');
+    const members = toPage(await this.members.list(accountId, pageSize + 1, pageToken), pageSize);
+    const people = members.items.map((member) => ({ id: member.id, name: labelOf(member) }));
     const spenders = await this.spenders.page(accountId, pageRequest(query, 'after'));
     const known = new Map(spenders.items.map((each) => [each.id, each]));
     const credentials = spenders.items.map((each) => ({
@@ -72,7 +66,7 @@ export class CapsPageController {
           title: 'Members',
           body: [
             html`<p class="muted">${OF_MEMBER}</p>`,
-            await this.table(viewer, members.items),
+            await this.table(viewer, people),
             more('members', members.nextPageToken),
           ],
         }),
@@ -103,14 +97,10 @@ export class CapsPageController {
   }
 
   private async table({ accountId, role }: Member, holders: NamedHolder[]): Promise<Html> {
-    const caps = await this.caps.withUse(
-      accountId,
-      holders.map(({ id }) => id),
-    );
-    return capsTable(
-      holders.map((holder, index) => ({ ...holder, ...caps[index]! })),
-      role === 'owner',
-    );
+    const ids = holders.map(({ id }) => id);
+    const caps = await this.caps.withUse(accountId, ids);
+    const rows = holders.map((holder, index) => ({ ...holder, ...caps[index]! }));
+    return capsTable(rows, role === 'owner');
   }
 
   /** It shows the caps as they are, never what was typed, so that a second press undoes nothing. */

@@ -39,10 +39,7 @@ export function capsTable(rows: (HolderCaps & NamedHolder)[], editable: boolean)
   return table(
     rows,
     [
-      {
-        label: 'Name',
-        cell: ({ name, shown }) => shown ?? name,
-      },
+      { label: 'Name', cell: ({ name, shown }) => shown ?? name },
       { label: 'Today', cell: ({ usedToday, perDay }) => share(usedToday, perDay) },
       { label: 'This month', cell: (row) => share(row.usedThisMonth, row.perMonth) },
       {

@@ -5,7 +5,7 @@ import { ConsoleSettings } from '../../config/settings.js';
 import { type Approval, effectOfApproval } from '../../credits/approval.js';
 import { Approvals, mayDecide, type Outcome } from '../../credits/approvals.js';
 import { Ledger } from '../../credits/ledger.js';
-import { badge, banner, card, facts, stat, time } from '../kit/components.js';
+import { badge, banner, card, facts, linkButton, stat, time } from '../kit/components.js';
 import { type Fields, FormFields } from '../kit/fields.js';
 import { formPage, formProblem, type FormProblem } from '../kit/form-errors.js';
 import { button, form } from '../kit/forms.js';
@@ -75,9 +75,7 @@ export class DecisionController {
       'First approved by': approval.endorsedBy ?? undefined,
       'Decided by': approval.decidedBy ?? undefined,
     });
-    const taskLink = html`<a class="button plain" href="/console/tasks/${taskId}"
-      >Open the task</a
-    >`;
+    const taskLink = linkButton('Open the task', `/console/tasks/${taskId}`);
     return formPage(problem, {
       title: approvalTitle(approval, names),
       assets: [CREDITS_STYLE_NAME],

@@ -1,3 +1,4 @@
+import type { ButtonOptions } from './forms.js';
 import { html, type Content, type Html } from './html.js';
 
 export { elapsed, relativeTime, time } from './times.js';
@@ -92,9 +93,18 @@ export function row(...items: Content[]): Html {
   return html`<div class="row">${items}</div>`;
 }
 
+/** A link that looks like a button. */
+export function linkButton(
+  label: string,
+  path: string,
+  tone: ButtonOptions['tone'] = 'plain',
+): Html {
+  return html`<a class="button ${tone}" href="${path}">${label}</a>`;
+}
+
 /** The link to a list's next page, if there is one. */
 export function nextPage(path: string | false | undefined, label: string = 'Older'): Content {
-  return path && html`<p class="pager"><a class="button plain" href="${path}">${label} →</a></p>`;
+  return path && html`<p class="pager">${linkButton(`${label} →`, path)}</p>`;
 }
 
 /** A region that the browser keeps in step with the `fragment` at `path`, while it has one. */

@@ -1,5 +1,6 @@
+import { promisify } from 'node:util';
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
-import type { Request, Response } from 'express';
+import { type Request, type Response, urlencoded } from 'express';
 import { AccountProfiles } from '../../accounts/account-profiles.js';
 import type { MemberRole } from '../../auth/members/member.js';
 import { ConsoleSettings } from '../../config/settings.js';
@@ -8,7 +9,6 @@ import { ConsoleSessions } from './console-sessions.js';
 import { setPageHeaders } from './content-policy.js';
 import { CsrfTokens, isFromElsewhere } from './csrf-tokens.js';
 import type { PageResult } from './page.js';
-import { readForm } from './read-form.js';
 import { submissionOf } from './submissions/submission.js';
 import { Submissions } from './submissions/submissions.js';
 import { admit } from './visitor.js';
@@ -16,6 +16,10 @@ import { admit } from './visitor.js';
 export const PAGE_ACCESS = Symbol('pageAccess');
 export const ROLES = Symbol('roles');
 export const NO_CSRF = Symbol('noCsrf');
+
+const MAX_FORM_BYTES = 256 * 1024;
+
+const parseForm = promisify(urlencoded({ extended: false, limit: MAX_FORM_BYTES }));
 
 /** `essential` pages need a session, and stay when the console is off. */
 export type PageAccess = 'public' | 'essential' | 'console';
@@ -85,4 +89,12 @@ export class PageGuard implements CanActivate {
       throw new A2aError('FORBIDDEN', message);
     }
   }
+}
+
+/** Sets `request.body` for a form. Any other body is left unread, for the handler. */
+async function readForm(request: Request, response: Response): Promise<void> {
+  await parseForm(request, response).catch((error: Error & { type?: string; limit?: number }) => {
+    if (error.type !== 'entity.too.large') throw error;
+    throw new A2aError('BODY_TOO_LARGE', `The form is over the limit of ${error.limit} bytes.`);
+  });
 }

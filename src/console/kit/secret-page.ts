@@ -1,5 +1,4 @@
-import { banner, card, copyable } from './components.js';
-import { html } from './html.js';
+import { banner, card, copyable, linkButton } from './components.js';
 import { page, type PageResult } from './page.js';
 
 interface SecretPageOptions {
@@ -14,7 +13,7 @@ interface SecretPageOptions {
 export function secretPage({ title, advice, secret, back }: SecretPageOptions): PageResult {
   return page({
     title,
-    actions: html`<a class="button plain" href="${back}">Done</a>`,
+    actions: linkButton('Done', back),
     body: [banner(advice, 'warn'), card({ body: copyable(secret) })],
   });
 }

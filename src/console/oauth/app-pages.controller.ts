@@ -1,5 +1,6 @@
 import { Get, Param, Post } from '@nestjs/common';
 import { MAX_NAME_LENGTH } from '../../auth/keys/key-requests.dto.js';
+import type { Member } from '../../auth/members/member.js';
 import { CreateServiceAccountDto } from '../../auth/oauth/apps/app.dto.js';
 import { APP_KINDS } from '../../auth/oauth/apps/app.entity.js';
 import { AppsService } from '../../auth/oauth/apps/apps.service.js';
@@ -13,31 +14,16 @@ import { ScopeCatalogue } from '../../auth/scope-catalogue.js';
 import { PublicAddress } from '../../config/settings.js';
 import { assertValid } from '../../http/assert-valid.js';
 import { toDto } from '../../http/to-dto.js';
-import {
-  banner,
-  button,
-  card,
-  checkbox,
-  ConsoleController,
-  copyable,
-  CurrentMember,
-  field,
-  Fields,
-  form,
-  FormFields,
-  formProblem,
-  type FormProblem,
-  html,
-  type Member,
-  page,
-  type PageResult,
-  QueryFields,
-  redirect,
-  Roles,
-} from '../kit/index.js';
+import { banner, card, copyable, linkButton, row } from '../kit/components.js';
+import { Fields, FormFields, QueryFields } from '../kit/fields.js';
+import { formPage, formProblem, type FormProblem } from '../kit/form-errors.js';
+import { button, field, form } from '../kit/forms.js';
+import { html } from '../kit/html.js';
+import { ConsoleController, CurrentMember, Roles } from '../kit/page.decorators.js';
+import { page, type PageResult, redirect } from '../kit/page.js';
 import { WaitingTasks } from '../tokens/waiting-tasks.js';
-import { waitingView } from '../tokens/waiting.view.js';
 import { APPS_PATH, AppSections } from './app-sections.js';
+import { scopeChoice } from './consent-form.js';
 
 const TOKENS_PATH = '/console/tokens';
 
@@ -58,7 +44,7 @@ export class AppPagesController {
   async older(@CurrentMember() member: Member, @QueryFields() query: Fields): Promise<PageResult> {
     const kind = query.text('kind') ? query.oneOf('kind', APP_KINDS) : 'connected';
     const body = await this.sections.section(kind, member, {
-      waitingUnder: waitingView(await this.waiting.counts(member.accountId), member.role),
+      waitingUnder: await this.waiting.viewFor(member),
       pageToken: query.text('after'),
       withRevoked: query.text('revoked') !== '',
     });
@@ -68,7 +54,7 @@ export class AppPagesController {
   @Get('new')
   @Roles('owner')
   blank(): PageResult {
-    return this.formPage('', this.scopes.everyday());
+    return this.creationPage('', this.scopes.everyday());
   }
 
   @Post('new')
@@ -79,7 +65,7 @@ export class AppPagesController {
       assertValid(toDto(CreateServiceAccountDto, request, 'body'));
       return this.secretPage(await this.services.create(member, request));
     } catch (error) {
-      return this.formPage(request.name, request.scopes, formProblem(error));
+      return this.creationPage(request.name, request.scopes, formProblem(error));
     }
   }
 
@@ -102,15 +88,9 @@ export class AppPagesController {
     return redirect(TOKENS_PATH, 'Its next call will be accepted.');
   }
 
-  private formPage(name: string, chosen: string[], problem?: FormProblem): PageResult {
+  private creationPage(name: string, chosen: string[], problem?: FormProblem): PageResult {
     const choices = Object.entries(this.catalogue.all()).map(([scope, label]) =>
-      checkbox({
-        name: 'scope',
-        value: scope,
-        label,
-        hint: scope,
-        checked: chosen.includes(scope),
-      }),
+      scopeChoice(scope, label, chosen),
     );
     const attributes = { maxlength: MAX_NAME_LENGTH };
     const body = form({ action: `${APPS_PATH}/new` }, [
@@ -119,13 +99,12 @@ export class AppPagesController {
         <legend>What it may do</legend>
         ${choices}
       </fieldset>`,
-      html`<div class="row">${button('Create')}</div>`,
+      row(button('Create')),
     ]);
-    return page({
+    return formPage(problem, {
       title: 'New service account',
       lead: 'A program signs in with its id and secret, and gets short-lived tokens.',
-      status: problem?.status,
-      body: [problem?.banner, card({ body })],
+      body: card({ body }),
     });
   }
 
@@ -134,7 +113,7 @@ export class AppPagesController {
     const command = `curl ${tokenUrl} -u "${app.id}:$CLIENT_SECRET" -d grant_type=client_credentials`;
     return page({
       title: app.name,
-      actions: html`<a class="button plain" href="${TOKENS_PATH}">Done</a>`,
+      actions: linkButton('Done', TOKENS_PATH),
       body: [
         banner('Copy the secret now. It is not shown again.', 'warn'),
         card({ title: 'Client id', body: copyable(app.id) }),

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import type { Member } from '../../auth/members/member.js';
 import { MembersService } from '../../auth/members/members.service.js';
-import type { App, AppKind } from '../../auth/oauth/apps/app.entity.js';
+import { type App, APP_KINDS, type AppKind } from '../../auth/oauth/apps/app.entity.js';
 import { AppsService } from '../../auth/oauth/apps/apps.service.js';
 import { hasOAuthServer } from '../../auth/oauth/oauth-addresses.js';
 import { OAuthSettings } from '../../config/settings.js';
@@ -8,40 +9,28 @@ import { fullNameOf, type Spender, Spenders } from '../../credits/spenders.js';
 import { credentialPath } from '../credits/credential-name.js';
 import {
   badge,
-  button,
   card,
   type Column,
-  type Content,
   emptyState,
-  form,
-  html,
-  type Member,
+  linkButton,
   nextPage,
+  row,
   table,
   time,
-  TokenPageSections,
-  type WaitingUnder,
-  withQuery,
-} from '../kit/index.js';
+} from '../kit/components.js';
+import { actionButton } from '../kit/forms.js';
+import { type Content, html, withQuery } from '../kit/html.js';
+import { TokenPageSections, type WaitingUnder } from '../kit/token-page-sections.js';
 import { makerNote } from '../tokens/maker.view.js';
 
 export const APPS_PATH = '/console/apps';
 
 const PAGE_SIZE = 50;
 
-const WORDS: Record<AppKind, { title: string; empty: string }> = {
-  connected: {
-    title: 'Connected apps',
-    empty: 'An app appears here once a member has allowed it.',
-  },
-  service: {
-    title: 'Service accounts',
-    empty: 'They let a program get tokens with no person present.',
-  },
-  outside: {
-    title: 'From your own sign-in or code',
-    empty: 'A caller appears here with its first call.',
-  },
+const WORDS: Record<AppKind, [title: string, ifNone: string]> = {
+  connected: ['Connected apps', 'An app appears here once a member has allowed it.'],
+  service: ['Service accounts', 'They let a program get tokens with no person present.'],
+  outside: ['From your own sign-in or code', 'A caller appears here with its first call.'],
 };
 
 const CLIENT_ID: Column<App> = {
@@ -59,26 +48,17 @@ interface SectionOptions {
 @Injectable()
 export class AppSections {
   constructor(
-    config: OAuthSettings,
+    private readonly config: OAuthSettings,
     private readonly apps: AppsService,
     private readonly members: MembersService,
     private readonly spenders: Spenders,
     sections: TokenPageSections,
   ) {
-    const add = (kind: AppKind): void =>
+    for (const kind of APP_KINDS) {
       sections.add(async (member, waitingUnder) => {
-        const shown = kind === 'connected' || member.role !== 'member';
-        return shown && this.section(kind, member, { waitingUnder });
+        return (await this.shows(kind, member)) && this.section(kind, member, { waitingUnder });
       });
-    if (hasOAuthServer(config)) (['connected', 'service'] as const).forEach(add);
-    // Authenticators and named callers need no setting, so their list shows once it has an entry.
-    sections.add(async (member, waitingUnder) => {
-      if (member.role === 'member') return false;
-      const any = async (): Promise<boolean> =>
-        (await apps.list(member, { kind: 'outside', pageSize: 1 })).items.length > 0;
-      const shown = config.identityProvider !== undefined || (await any());
-      return shown && this.section('outside', member, { waitingUnder });
-    });
+    }
   }
 
   async section(
@@ -109,19 +89,27 @@ export class AppSections {
     ];
     const revoked = withRevoked ? 'shown' : undefined;
     const withRevokedPath = withQuery(APPS_PATH, { kind, revoked: 'shown' });
+    const [title, ifNone] = WORDS[kind];
+    const mayCreate = kind === 'service' && member.role === 'owner';
     return card({
-      title: WORDS[kind].title,
+      title,
       actions: [
-        !withRevoked && html`<a class="button plain" href="${withRevokedPath}">Show revoked</a>`,
-        kind === 'service' &&
-          member.role === 'owner' &&
-          html`<a class="button plain" href="${APPS_PATH}/new">New service account</a>`,
+        !withRevoked && linkButton('Show revoked', withRevokedPath),
+        mayCreate && linkButton('New service account', `${APPS_PATH}/new`),
       ],
       body: [
-        table(items, columns, emptyState('None yet', WORDS[kind].empty)),
+        table(items, columns, emptyState('None yet', ifNone)),
         nextPage(nextPageToken && withQuery(APPS_PATH, { kind, revoked, after: nextPageToken })),
       ],
     });
+  }
+
+  private async shows(kind: AppKind, member: Member): Promise<boolean> {
+    if (kind !== 'connected' && member.role === 'member') return false;
+    if (kind !== 'outside') return hasOAuthServer(this.config);
+    if (this.config.identityProvider) return true;
+    // Authenticators and named callers need no setting, so their list shows once it has an entry.
+    return (await this.apps.list(member, { kind, pageSize: 1 })).items.length > 0;
   }
 }
 
@@ -145,18 +133,13 @@ function nameCell(app: App, spender: Spender): Content {
 
 function buttons(app: App, name: string): Content {
   const { id, kind, revokedAt } = app;
-  const post = (verb: string, control: Content, confirm?: string): Content =>
-    form({ action: `${APPS_PATH}/${id}/${verb}`, inline: true, confirm }, control);
-  if (revokedAt) return isBlocked(app) && post('unblock', button('Allow again', { tone: 'plain' }));
-  const rotate = post(
-    'rotate',
-    button('Rotate', { tone: 'plain' }),
-    `Replace the secret of ${name}? Its tokens stop working.`,
+  const path = `${APPS_PATH}/${id}`;
+  if (revokedAt)
+    return isBlocked(app) && actionButton('Allow again', { action: `${path}/unblock` });
+  const rotate = `Replace the secret of ${name}? Its tokens stop working.`;
+  const revoke = `Revoke ${name}? Unfinished tasks that only it can see are canceled.`;
+  return row(
+    kind === 'service' && actionButton('Rotate', { action: `${path}/rotate`, confirm: rotate }),
+    actionButton('Revoke', { action: `${path}/revoke`, confirm: revoke, tone: 'danger' }),
   );
-  const revoke = post(
-    'revoke',
-    button('Revoke', { tone: 'danger' }),
-    `Revoke ${name}? Unfinished tasks that only it can see are canceled.`,
-  );
-  return html`<div class="row">${kind === 'service' && rotate} ${revoke}</div>`;
 }

@@ -1,17 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { AccountsService } from '../../accounts/accounts.service.js';
-import { labelOf } from '../../auth/members/member.js';
+import { labelOf, type Member } from '../../auth/members/member.js';
 import { Consents, type AccessRequest } from '../../auth/oauth/server/consents.js';
 import { ScopeCatalogue } from '../../auth/scope-catalogue.js';
-import { banner, button, checkbox, form, formProblem, html, page } from '../kit/index.js';
-import type {
-  Content,
-  Fields,
-  FormOptions,
-  FormProblem,
-  Member,
-  PageResult,
-} from '../kit/index.js';
+import { banner } from '../kit/components.js';
+import type { Fields } from '../kit/fields.js';
+import { formPage, formProblem, type FormProblem } from '../kit/form-errors.js';
+import { button, checkbox, form, type FormOptions } from '../kit/forms.js';
+import { type Content, html } from '../kit/html.js';
+import type { PageResult } from '../kit/page.js';
 import { AppCaps } from './app-caps.js';
 
 /** One request as it is put to one member. */
@@ -33,26 +30,21 @@ export class ConsentForm {
     private readonly caps: AppCaps,
   ) {}
 
-  async show(
-    question: Question,
-    sent?: { fields: Fields; problem: FormProblem },
-  ): Promise<PageResult> {
+  async show(question: Question, typed?: Fields, problem?: FormProblem): Promise<PageResult> {
     const { request, member, target, caution } = question;
     const account = await this.accounts.get(member.accountId);
     const publisher =
       request.publisher && html`Its description comes from <strong>${request.publisher}</strong>.`;
-    return page({
+    return formPage(problem, {
       title: `Connect ${request.name}?`,
       lead: html`It would act as <strong>${labelOf(member)}</strong> in
         <strong>${account.name}</strong>.`,
       narrow: true,
-      status: sent?.problem.status,
       body: [
-        sent?.problem.banner,
         banner(html`The app chose its own name. ${publisher} ${caution}`, 'warn'),
         form(target, [
-          this.scopeChoices(question, sent?.fields.all('scope')),
-          await this.caps.fieldset(member, request, sent?.fields),
+          this.scopeChoices(question, typed?.all('scope')),
+          await this.caps.fieldset(member, request, typed),
           html`<div class="row">
             ${button('Allow', { name: 'answer', value: 'allow' })}
             ${button('Deny', { name: 'answer', value: 'deny', tone: 'plain' })}
@@ -80,7 +72,7 @@ export class ConsentForm {
       });
       return done(true, next);
     } catch (error) {
-      return this.show(question, { fields, problem: formProblem(error) });
+      return this.show(question, fields, formProblem(error));
     }
   }
 
@@ -88,18 +80,15 @@ export class ConsentForm {
     const descriptions = this.catalogue.all();
     const offered = this.consents.offered(request, member);
     const withheld = request.scopes.filter((scope) => !offered.includes(scope));
-    const choice = (scope: string): Content =>
-      checkbox({
-        name: 'scope',
-        value: scope,
-        label: descriptions[scope],
-        hint: scope,
-        checked: chosen?.includes(scope) ?? true,
-      });
     const note = `It also asks for ${withheld.join(', ')}, which only an owner can give.`;
     return html`<fieldset class="stack">
       <legend>What it may do</legend>
-      ${offered.map(choice)} ${withheld.length > 0 && html`<p class="muted">${note}</p>`}
+      ${offered.map((scope) => scopeChoice(scope, descriptions[scope], chosen ?? offered))}
+      ${withheld.length > 0 && html`<p class="muted">${note}</p>`}
     </fieldset>`;
   }
+}
+
+export function scopeChoice(value: string, label: Content, chosen: string[]): Content {
+  return checkbox({ name: 'scope', value, label, hint: value, checked: chosen.includes(value) });
 }

@@ -9,7 +9,6 @@ import { html, type Html, withQuery } from '../kit/html.js';
 import { ConsoleController, CurrentMember } from '../kit/page.decorators.js';
 import { page, type PageResult } from '../kit/page.js';
 import { WaitingTasks } from '../tokens/waiting-tasks.js';
-import { waitingView } from '../tokens/waiting.view.js';
 
 /** Where the name of a key or an app leads, from any page and also once it is revoked. */
 @ConsoleController('credentials')
@@ -21,13 +20,11 @@ export class CredentialPageController {
   ) {}
 
   @Get(':id')
-  async show(
-    @CurrentMember() { accountId, role }: Member,
-    @Param('id') id: string,
-  ): Promise<PageResult> {
+  async show(@CurrentMember() member: Member, @Param('id') id: string): Promise<PageResult> {
+    const { accountId, role } = member;
     const spender = await this.spenders.get(accountId, id);
     const caps = await this.caps.of({ accountId, id });
-    const waitingUnder = waitingView(await this.waiting.counts(accountId), role);
+    const waitingUnder = await this.waiting.viewFor(member);
     const details = facts({
       'Acts for': spender.person ?? undefined,
       'Unfinished tasks': waitingUnder(id),

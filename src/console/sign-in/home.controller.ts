@@ -6,7 +6,7 @@ import { ConsoleSessions } from '../kit/console-sessions.js';
 import { type Fields, FormFields } from '../kit/fields.js';
 import { withQuery } from '../kit/html.js';
 import { ConsoleController, CurrentMember } from '../kit/page.decorators.js';
-import { page, type PageResult, redirect } from '../kit/page.js';
+import { page, type PageResult, redirect, SIGN_IN_PATH } from '../kit/page.js';
 
 @ConsoleController('', { evenWhenOff: true })
 export class HomeController {
@@ -29,9 +29,6 @@ export class HomeController {
     @Res({ passthrough: true }) response: Response,
   ): Promise<PageResult> {
     await this.sessions.end(response, member);
-    return redirect(
-      withQuery('/console/sign-in', { next: fields.text('next') }),
-      'You are signed out.',
-    );
+    return redirect(withQuery(SIGN_IN_PATH, { next: fields.text('next') }), 'You are signed out.');
   }
 }

@@ -1,10 +1,10 @@
-import { Get, Post, Req, Res } from '@nestjs/common';
-import type { Request, Response } from 'express';
+import { Get, Post, Res } from '@nestjs/common';
+import type { Response } from 'express';
 import { AccountProfiles } from '../../accounts/account-profiles.js';
 import type { Member } from '../../auth/members/member.js';
 import { ConsoleSettings } from '../../config/settings.js';
 import { A2aError } from '../../protocol/errors.js';
-import { banner, card } from '../kit/components.js';
+import { banner, card, linkButton } from '../kit/components.js';
 import { ConsoleSessions } from '../kit/console-sessions.js';
 import { Fields, FormFields, QueryFields } from '../kit/fields.js';
 import { formPage, formProblem, type FormProblem } from '../kit/form-errors.js';
@@ -40,15 +40,11 @@ export class SignInController {
   @Post()
   async signIn(
     @FormFields() fields: Fields,
-    @Req() request: Request,
     @Res({ passthrough: true }) response: Response,
   ): Promise<PageResult> {
     try {
-      const all = await this.attempts.matching(
-        request,
-        fields.text('email'),
-        fields.exact('password'),
-      );
+      const [email, password] = [fields.text('email'), fields.exact('password')];
+      const all = await this.attempts.matching(response.req, email, password);
       if (all.length === 0) throw new A2aError('FORBIDDEN', WRONG);
       const chosen = all.find(({ accountId }) => accountId === fields.text('account'));
       if (!chosen && all.length > 1) {
@@ -76,10 +72,7 @@ export class SignInController {
     const email = fields.text('email');
     const providers = this.methods
       .all()
-      .map(
-        ({ label, path }) =>
-          html`<a class="button plain" href="${withQuery(path, { next })}">${label}</a>`,
-      );
+      .map(({ label, path }) => linkButton(label, withQuery(path, { next })));
     const byPassword = form({ action: '/console/sign-in', hidden: { next } }, [
       emailField(email, { autocomplete: 'username', autofocus: !email }),
       chooser,

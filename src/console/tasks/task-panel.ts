@@ -10,7 +10,7 @@ import { isFinished } from '../../tasks/model/task-head.js';
 import { PausedSkills } from '../../tasks/scheduling/paused-skills.js';
 import { TaskSummaries } from '../../tasks/store/task-summaries.js';
 import { credentialName } from '../credits/credential-name.js';
-import { card, live, liveBadge } from '../kit/components.js';
+import { card, linkButton, live, liveBadge } from '../kit/components.js';
 import { ConsoleAssets } from '../kit/console-assets.js';
 import { type Content, html, type Html, withQuery } from '../kit/html.js';
 import type { StepRange } from './journal-page.js';
@@ -61,7 +61,7 @@ export class TaskPanel {
         actions: [
           task.changing && liveBadge(),
           mayActOn(member, task) && cancelButton(task),
-          mayRerun && html`<a class="button plain" href="${pathOf(task)}/rerun">Run again</a>`,
+          mayRerun && linkButton('Run again', `${pathOf(task)}/rerun`),
           failed && !mayRerun && html`<small>An operator of the server can run it again.</small>`,
         ],
         body: taskFacts(task, moments[0]?.at ?? task.createdAt.getTime(), around),

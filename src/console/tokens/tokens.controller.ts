@@ -12,7 +12,7 @@ import { toDto } from '../../http/to-dto.js';
 import { invalidParams } from '../../protocol/errors.js';
 import { SkillRegistry } from '../../skills/skill-registry.js';
 import { credentialLink } from '../credits/credential-name.js';
-import { card, emptyState, nextPage, table } from '../kit/components.js';
+import { card, emptyState, linkButton, nextPage, table } from '../kit/components.js';
 import { ConsoleNav } from '../kit/console-nav.js';
 import { Fields, FormFields, QueryFields } from '../kit/fields.js';
 import { formProblem } from '../kit/form-errors.js';
@@ -24,7 +24,6 @@ import { TASK_COLUMNS } from '../tasks/task-list.view.js';
 import { EXPIRIES, issuedKeyPage, newKeyPage } from './new-key.view.js';
 import { keyTable } from './tokens.view.js';
 import { WaitingTasks } from './waiting-tasks.js';
-import { waitingView } from './waiting.view.js';
 
 const PATH = '/console/tokens';
 
@@ -52,7 +51,7 @@ export class TokensController {
       pageSize: 50,
       pageToken: query.text('before'),
     });
-    const waitingUnder = waitingView(await this.waiting.counts(member.accountId), member.role);
+    const waitingUnder = await this.waiting.viewFor(member);
     const manages = member.role === 'owner';
     const members = await this.members.list(member.accountId);
     const body = [
@@ -62,7 +61,7 @@ export class TokensController {
     return page({
       title: 'API tokens',
       lead: 'What can call the agent for this account, and what each has under way.',
-      actions: manages && html`<a class="button primary" href="${PATH}/new">New key</a>`,
+      actions: manages && linkButton('New key', `${PATH}/new`, 'primary'),
       body: [card({ title: 'API keys', body }), await this.sections.render(member, waitingUnder)],
     });
   }
@@ -107,7 +106,7 @@ export class TokensController {
     const credential = query.text('credential');
     const known = await this.spenders.byId(member.accountId, [credential]);
     const tasks = await this.waiting.under(member.accountId, credential);
-    const waitingUnder = waitingView(await this.waiting.counts(member.accountId), member.role);
+    const waitingUnder = await this.waiting.viewFor(member);
     return page({
       title: 'Unfinished tasks',
       lead: html`Up to 100 of those started by ${credentialLink(known, credential)}`,

@@ -5,8 +5,10 @@ import { Database } from '../../database/database.js';
 import { Jobs } from '../../database/jobs.js';
 import type { Statement } from '../../database/sql.js';
 import { cancellation, TaskCanceller } from '../../tasks/control/task-canceller.js';
+import type { WaitingUnder } from '../kit/token-page-sections.js';
 import type { TaskRow } from '../tasks/account-tasks.store.js';
 import { IN_RANGE, rangesWhere, UNFINISHED } from '../tasks/task-ranges.js';
+import { waitingView } from './waiting.view.js';
 
 const QUEUE = 'console-stops';
 const STOPPED = 'The task was stopped in the console.';
@@ -18,7 +20,7 @@ const SHARED = `owner IN ($1, $1 || '/test')`;
 const COUNT: Statement = {
   name: 'console.waiting-counts',
   text: `
-    SELECT credential, sum(tasks)::float8 AS tasks FROM (
+    SELECT credential AS id, sum(tasks)::float8 AS tasks FROM (
       SELECT owner AS credential, tasks FROM ${rangesWhere(`${UNFINISHED} AND NOT ${SHARED}`)}
       UNION ALL
       SELECT t.* FROM ${rangesWhere(`${UNFINISHED} AND ${SHARED}`)},
@@ -39,7 +41,7 @@ const UNDER: Statement = {
 
 const NOW: Statement = { name: 'console.now', text: 'SELECT clock_timestamp()::text AS now' };
 
-type WaitingTask = Omit<TaskRow, 'credential' | 'test'>;
+type WaitingTask = Omit<TaskRow, 'agent'>;
 
 interface Stop {
   readonly accountId: string;
@@ -64,12 +66,10 @@ export class WaitingTasks implements OnModuleInit {
     });
   }
 
-  /** How many each credential of the account has. */
-  async counts(accountId: string): Promise<Map<string, number>> {
-    const rows = await this.database.query<{ credential: string; tasks: number }>(COUNT, [
-      accountId,
-    ]);
-    return new Map(rows.map(({ credential, tasks }) => [credential, tasks]));
+  /** Shows a member how many each credential of their account has. */
+  async viewFor({ accountId, role }: Member): Promise<WaitingUnder> {
+    const rows = await this.database.query<{ id: string; tasks: number }>(COUNT, [accountId]);
+    return waitingView(new Map(rows.map(({ id, tasks }) => [id, tasks])), role);
   }
 
   /** Up to a page of them. */
