@@ -8,11 +8,11 @@ import { inWords } from '../credits/data-in-words.js';
 import { Mentions } from '../credits/mentions.js';
 import { pageRequest } from '../credits/page-request.js';
 import { readDays } from '../credits/period.view.js';
-import { card, nextPage } from '../kit/components.js';
+import { card, linkButton, nextPage } from '../kit/components.js';
 import { ConsoleNav } from '../kit/console-nav.js';
 import { type Fields, QueryFields } from '../kit/fields.js';
 import { formPage, formProblem, type FormProblem } from '../kit/form-errors.js';
-import { type Content, html, withQuery } from '../kit/html.js';
+import { type Content, withQuery } from '../kit/html.js';
 import { ConsoleController, CurrentMember, Roles } from '../kit/page.decorators.js';
 import type { PageResult } from '../kit/page.js';
 import { AuditSubjects, detailsOf, idsIn } from './audit-subjects.js';
@@ -56,7 +56,7 @@ export class AuditPageController {
       title: 'Audit log',
       assets: [CREDITS_STYLE_NAME],
       lead: 'Security and money events, newest first. Nobody can change or delete one.',
-      actions: isFiltered && html`<a class="button plain" href="${AUDIT_PATH}">Show all events</a>`,
+      actions: isFiltered && linkButton('Show all events', AUDIT_PATH),
       body: [
         card({ body: filterForm(filter, actors, await this.audit.actions(accountId)) }),
         entries,

@@ -5,7 +5,7 @@ import {
   type Removal,
 } from '../../auth/management/member-removal.js';
 import { labelOf, type Member } from '../../auth/members/member.js';
-import { badge, banner, card, copyable, row, table, time } from '../kit/components.js';
+import { badge, banner, card, copyable, linkButton, row, table, time } from '../kit/components.js';
 import type { Fields } from '../kit/fields.js';
 import { formPage, type FormProblem } from '../kit/form-errors.js';
 import { button, form } from '../kit/forms.js';
@@ -57,10 +57,7 @@ export function removalPage(
     body: [
       form({ action: `${MEMBERS_PATH}/${member.id}/remove` }, [
         card({ title: 'Keys and service accounts', body: made.length > 0 ? [advice, list] : none }),
-        row(
-          button('Remove member', { tone: 'danger' }),
-          html`<a class="button plain" href="${MEMBERS_PATH}">Cancel</a>`,
-        ),
+        row(button('Remove member', { tone: 'danger' }), linkButton('Cancel', MEMBERS_PATH)),
       ]),
     ],
   });
@@ -70,7 +67,7 @@ export function removalPage(
 export function newSecretsPage({ member, rotated }: Removal): PageResult {
   return page({
     title: `${labelOf(member)} is removed`,
-    actions: html`<a class="button plain" href="${MEMBERS_PATH}">Done</a>`,
+    actions: linkButton('Done', MEMBERS_PATH),
     body: [
       banner(
         'Copy the new secrets now. They are not shown again, and the old ones have stopped working.',

@@ -9,10 +9,10 @@ import { SPEND_GROUPS, type SpendGroup } from '../../credits/spend.store.js';
 import { sendCsv } from '../../tasks/spending/spend-csv.js';
 import { SpendReports, type SpendRows } from '../../tasks/spending/spend-reports.js';
 import { type SpendRow, TASK_PAGE_TOKEN } from '../../tasks/spending/spend.dto.js';
-import { card, emptyState, nextPage } from '../kit/components.js';
+import { card, emptyState, linkButton, nextPage } from '../kit/components.js';
 import { type Fields, QueryFields } from '../kit/fields.js';
 import { formPage, formProblem, type FormProblem } from '../kit/form-errors.js';
-import { type Content, html, withQuery } from '../kit/html.js';
+import { type Content, withQuery } from '../kit/html.js';
 import { ConsoleController, CurrentMember } from '../kit/page.decorators.js';
 import type { PageResult } from '../kit/page.js';
 import { CREDITS_STYLE_NAME } from './credits.style.js';
@@ -57,13 +57,11 @@ export class SpendPageController {
     } catch (error) {
       problem = formProblem(error);
     }
-    const whole = html`<a class="button plain" href="${withQuery(SPEND_PATH, days)}"
-      >Whole report</a
-    >`;
+    const whole = linkButton('Whole report', withQuery(SPEND_PATH, days));
     return formPage(problem, {
       title: by ? `Spend by ${by}` : 'Spend report',
       lead: !problem && `${periodName(days)}, in UTC.`,
-      actions: [by && whole, html`<a class="button plain" href="/console/credits">Credits</a>`],
+      actions: [by && whole, linkButton('Credits', '/console/credits')],
       assets: [CREDITS_STYLE_NAME],
       body: [periodPicker(days, by, this.clock.now()), report],
     });

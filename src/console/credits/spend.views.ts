@@ -2,7 +2,7 @@ import type { AccountStatement } from '../../credits/account-statement.js';
 import type { Price } from '../../credits/price.js';
 import type { SpendGroup } from '../../credits/spend.store.js';
 import type { SpendRow } from '../../tasks/spending/spend.dto.js';
-import { card, stat, table } from '../kit/components.js';
+import { card, linkButton, stat, table } from '../kit/components.js';
 import { button } from '../kit/forms.js';
 import { type Content, html, type Html, withQuery } from '../kit/html.js';
 import { count, money } from './figures.js';
@@ -95,7 +95,7 @@ export function sectionLinks(days: Days, by: SpendGroup, hasMore: boolean): Cont
   const all = withQuery(SPEND_PATH, { ...days, by });
   const csv = withQuery(`${SPEND_PATH}/csv`, { ...days, by });
   return [
-    hasMore && html`<a class="button plain" href="${all}">All ${by}s</a>`,
+    hasMore && linkButton(`All ${by}s`, all),
     html`<a class="button plain" href="${csv}" aria-label="Download CSV by ${by}" download
       >Download CSV</a
     >`,

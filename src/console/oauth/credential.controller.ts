@@ -4,8 +4,8 @@ import type { Member } from '../../auth/members/member.js';
 import { SpendCaps } from '../../credits/spend-caps.js';
 import { fullNameOf, Spenders } from '../../credits/spenders.js';
 import { capFigures, CAPS_PATH } from '../credits/caps.views.js';
-import { badge, card, facts, row } from '../kit/components.js';
-import { html, type Html, withQuery } from '../kit/html.js';
+import { badge, card, facts, linkButton, row } from '../kit/components.js';
+import { html, withQuery } from '../kit/html.js';
 import { ConsoleController, CurrentMember } from '../kit/page.decorators.js';
 import { page, type PageResult } from '../kit/page.js';
 import { WaitingTasks } from '../tokens/waiting-tasks.js';
@@ -31,22 +31,18 @@ export class CredentialPageController {
       Id: html`<code>${id}</code>`,
     });
     const links = row(
-      link('Its tasks', withQuery('/console/tasks', { caller: id })),
-      role !== 'member' && link('Its audit log', withQuery('/console/audit', { who: id })),
-      role === 'owner' && link('Set caps', `${CAPS_PATH}/${id}`),
+      linkButton('Its tasks', withQuery('/console/tasks', { caller: id })),
+      role !== 'member' && linkButton('Its audit log', withQuery('/console/audit', { who: id })),
+      role === 'owner' && linkButton('Set caps', `${CAPS_PATH}/${id}`),
     );
     return page({
       title: fullNameOf(spender),
       lead: [isKey(id) ? 'An API key' : 'An app', spender.revoked && [' ', badge('Revoked')]],
-      actions: link('API tokens', '/console/tokens'),
+      actions: linkButton('API tokens', '/console/tokens'),
       body: [
         card({ body: [details, links] }),
         card({ title: 'Credits against its caps', body: capFigures(caps) }),
       ],
     });
   }
-}
-
-function link(label: string, path: string): Html {
-  return html`<a class="button plain" href="${path}">${label}</a>`;
 }

@@ -7,7 +7,7 @@ import { BacklogStore } from '../../operations/activity/backlog.store.js';
 import { ErrorGroups } from '../../operations/activity/error-groups.store.js';
 import { Agents } from '../../skills/agents.js';
 import { PausedSkills } from '../../tasks/scheduling/paused-skills.js';
-import { banner, card } from '../kit/components.js';
+import { banner, card, linkButton } from '../kit/components.js';
 import { ConsoleAssets } from '../kit/console-assets.js';
 import { ConsoleNav } from '../kit/console-nav.js';
 import { Fields, QueryFields } from '../kit/fields.js';
@@ -76,7 +76,7 @@ export class OverviewController {
       title: 'Overview',
       lead: html`As of
       ${time(now)}.${countedUntil && html` The period is counted up to ${time(countedUntil)}.`}`,
-      actions: html`<a class="button plain" href="${links.overview()}">Refresh</a>`,
+      actions: linkButton('Refresh', links.overview()),
       assets: ['overview.css'],
       body: [
         stranded.map(strandedBanner),

@@ -1,6 +1,6 @@
 import type { Member } from '../../auth/members/member.js';
 import { stableId } from '../../tasks/model/call-keys.js';
-import { card, time } from '../kit/components.js';
+import { card, linkButton, time } from '../kit/components.js';
 import { type Content, html, type Html, withQuery } from '../kit/html.js';
 import { calleeLinks } from './callee.view.js';
 import { duration } from './duration.js';
@@ -62,9 +62,7 @@ export function stepsCard(reader: StepReader, page: StepPage): Content {
 
 function pager(task: ShownTask, { earlier, later }: StepPage): Content {
   const link = (label: string, range: StepRange): Html =>
-    html`<a class="button plain" href="${withQuery(pathOf(task), { ...range })}#steps"
-      >${label}</a
-    >`;
+    linkButton(label, `${withQuery(pathOf(task), { ...range })}#steps`);
   return [
     earlier && [link('First', FIRST_STEPS), link('← Earlier', earlier)],
     later && [link('Later →', later), link('Latest', {})],
@@ -143,6 +141,6 @@ function stepDetails({ member, task, mayRerun }: StepReader, step: ShownStep): C
       journalled &&
       key.startsWith('run/') &&
       kind !== 'read' &&
-      html`<a class="button plain" href="${rerun}">Run again from this step</a>`,
+      linkButton('Run again from this step', rerun),
   ];
 }

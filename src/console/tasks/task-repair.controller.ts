@@ -4,7 +4,7 @@ import { A2aError } from '../../protocol/errors.js';
 import { TaskReruns } from '../../tasks/api/task-reruns.js';
 import { BulkActions } from '../../tasks/control/bulk-actions.js';
 import { TaskSummaries, type TaskSummary } from '../../tasks/store/task-summaries.js';
-import { card, row } from '../kit/components.js';
+import { card, linkButton, row } from '../kit/components.js';
 import { Fields, FormFields, QueryFields } from '../kit/fields.js';
 import { formPage, formProblem, type FormProblem } from '../kit/form-errors.js';
 import { button, checkbox, field, form } from '../kit/forms.js';
@@ -109,7 +109,7 @@ function rerunPage(task: TaskSummary, chosen: Fields, problem?: FormProblem): Pa
           'Wait only for new events',
           'Otherwise its waits also take those that came for the failed task.',
         ),
-        row(button('Run again'), html`<a class="button plain" href="${pathOf(task)}">Back</a>`),
+        row(button('Run again'), linkButton('Back', pathOf(task))),
       ]),
     }),
   });

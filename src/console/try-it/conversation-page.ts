@@ -6,7 +6,7 @@ import type { Message } from '../../protocol/task.js';
 import { Agents } from '../../skills/agents.js';
 import type { StatusEvent } from '../../tasks/model/log-event.js';
 import { isAsking, isFinished } from '../../tasks/model/task-head.js';
-import { card, copyable } from '../kit/components.js';
+import { card, copyable, linkButton } from '../kit/components.js';
 import { ConsoleAssets } from '../kit/console-assets.js';
 import { html, type Html } from '../kit/html.js';
 import { page, type PageResult } from '../kit/page.js';
@@ -79,7 +79,7 @@ export class ConversationPage {
         skillPicker(target),
         card({
           title: skill.name,
-          actions: context && html`<a class="button plain" href="${fresh}">New conversation</a>`,
+          actions: context && linkButton('New conversation', fresh),
           body: [
             html`<p class="muted">${skill.description}</p>`,
             exampleLinks(target),
