@@ -83,7 +83,7 @@ export const SPENDS_FOR: Statement = {
   text: `SELECT FROM ${holdersOf('$1', '$2')} holders WHERE holder_id = ${holderOf('$3::text')}`,
 };
 
-const GET: Statement = {
+export const GET: Statement = {
   name: 'caps.get',
   text: `SELECT ${CAP_COLUMNS} FROM errand.spend_caps WHERE holder_id = ${holderOf('$1::text')}`,
 };
@@ -122,11 +122,6 @@ export async function bindingCaps(
 ): Promise<HolderCaps[]> {
   const rows = await sql.query<HolderCaps>(BINDING, [accountId, credentialId, dayOf(now)]);
   return rows.filter((row) => CAP_PERIODS.some((period) => row[period] !== null));
-}
-
-export async function getCaps(sql: Sql, holderId: string): Promise<Caps> {
-  const [caps] = await sql.query<Caps>(GET, [holderId]);
-  return caps ?? NO_CAPS;
 }
 
 /** The cap that leaves the least room, for a task that has `taken` credits so far. */

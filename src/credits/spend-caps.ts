@@ -31,8 +31,8 @@ export class SpendCaps {
   ) {}
 
   /** The caps of an account or a credential. */
-  get(id: string): Promise<Caps> {
-    return store.getCaps(this.database, id);
+  async get(id: string, sql: Sql = this.database): Promise<Caps> {
+    return (await sql.query<Caps>(store.GET, [id]))[0] ?? store.NO_CAPS;
   }
 
   /** One row for each of these holders, in order, capped or not. */
@@ -52,7 +52,7 @@ export class SpendCaps {
   async setIn(tx: Sql, holder: CapHolder, change: CapsChange, actor: Actor): Promise<void> {
     const { accountId, id } = holder;
     await openBalance(tx, accountId);
-    const before = await store.getCaps(tx, id);
+    const before = await this.get(id, tx);
     const { perTask = before.perTask, perDay = before.perDay, perMonth = before.perMonth } = change;
     const after = { perTask, perDay, perMonth };
     if (CAP_PERIODS.every((period) => before[period] === after[period])) return;

@@ -8,7 +8,6 @@ import { SpendCaps } from '../../credits/spend-caps.js';
 import {
   CAP_PERIODS,
   capsVersion,
-  getCaps,
   loosensCaps,
   NO_CAPS,
   withImposedCaps,
@@ -54,7 +53,7 @@ export class AppCaps {
     return async (tx, app) => {
       // Under this lock, no owner's cap can land between the check and the write.
       await openBalance(tx, member.accountId);
-      const before = await getCaps(tx, app.id);
+      const before = await this.caps.get(app.id, tx);
       if (member.role !== 'owner' && loosensCaps(before, change)) {
         assertCurrent(change, capsVersion(before), 'The caps');
         if (connected || (await withImposedCaps(tx, [holderIdOf(app)])).length > 0) {

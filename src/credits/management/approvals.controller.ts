@@ -54,14 +54,8 @@ export class ApprovalsController {
   }
 
   /** Without the summary, which belongs to whoever may read the task. */
-  private toView({
-    accountId,
-    summary,
-    decidedBy,
-    endorserId,
-    endorsedBy,
-    ...shown
-  }: Approval): ApprovalView {
+  private toView(approval: Approval): ApprovalView {
+    const { accountId, summary, decidedBy, endorserId, endorsedBy, ...shown } = approval;
     return { ...shown, approveUrl: this.approvals.urlOf(shown.id) };
   }
 }

@@ -17,6 +17,9 @@ import { acceptedMetadata } from './registration.js';
 
 const { device_authorization: device, jwks, registration, revocation, token } = OAUTH_ROUTES;
 
+/** RFC 8414 puts an issuer's path after the well-known name. */
+const METADATA = [`${SERVER_METADATA}{/*path}`, OPENID_METADATA];
+
 /** For one address in a minute. */
 export const SIGN_IN_LIMIT = 300;
 const TOKEN_LIMIT = 3000;
@@ -35,8 +38,7 @@ export class OAuthController {
     private readonly limits: LinkLimiter,
   ) {}
 
-  /** RFC 8414 puts an issuer's path after the well-known name. */
-  @Get([`${SERVER_METADATA}{/*path}`, OPENID_METADATA])
+  @Get(METADATA)
   metadata(@Req() request: Request, @Res() response: Response): Promise<void> {
     return this.server.serve(request, response, OPENID_METADATA);
   }
@@ -80,15 +82,7 @@ export class OAuthController {
     return this.server.serve(request, response, registration, body);
   }
 
-  @Options([
-    `${SERVER_METADATA}{/*path}`,
-    OPENID_METADATA,
-    jwks,
-    device,
-    token,
-    revocation,
-    registration,
-  ])
+  @Options([...METADATA, jwks, device, token, revocation, registration])
   preflight(@Res() response: Response): void {
     this.server.assertOn();
     answerPreflight(response);

@@ -1,20 +1,17 @@
 import type { Request } from 'express';
 import Provider, { type Adapter, type AdapterPayload, errors } from 'oidc-provider';
 import { A2aError } from '../../../protocol/errors.js';
-import { hashSecret } from '../../secrets.js';
 import type { ServiceAccounts } from '../apps/service-accounts.js';
 import { type ClientDocuments, isDocumentUrl } from './client-documents.js';
 import type { RecordStore } from './record.store.js';
 import type { TokenRevoker } from './token-revoker.js';
-
-const UNUSED_CLIENT_SECONDS = 7 * 24 * 3600;
 
 /** A grant's id starts with its app's, so every code and token names its credential. */
 function appIdOf(grantId: string): string {
   return grantId.split('.')[0]!;
 }
 
-/** Keeps one of the provider's models in PostgreSQL, with no token or secret in the clear. */
+/** Keeps one of the provider's models in PostgreSQL. */
 export class RecordAdapter implements Adapter {
   constructor(
     private readonly model: string,
@@ -27,17 +24,7 @@ export class RecordAdapter implements Adapter {
   async upsert(value: string, stored: AdapterPayload, seconds?: number): Promise<void> {
     // The console's session is the only one, so signing out there is signing out.
     if (this.model === 'Session') return;
-    const { jti, userCode, ...payload } = stored;
-    if (payload.client_secret) payload.client_secret = hashSecret(payload.client_secret);
-    await this.records.save({
-      model: this.model,
-      value,
-      payload,
-      appId: this.appOf(value, payload),
-      grantId: payload.grantId,
-      userCode,
-      seconds: seconds ?? UNUSED_CLIENT_SECONDS,
-    });
+    await this.records.save(this.model, value, stored, this.appOf(value, stored), seconds);
   }
 
   async find(value: string): Promise<AdapterPayload | undefined> {

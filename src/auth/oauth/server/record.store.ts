@@ -10,6 +10,7 @@ const SWEEP_ROWS = 5000;
 
 /** Past this, registering an app forgets the oldest that nobody has allowed yet. */
 const MAX_UNUSED_CLIENTS = 10_000;
+const UNUSED_CLIENT_SECONDS = 7 * 24 * 3600;
 
 /** An app's parallel calls each refresh the same token, and none of them is a thief. */
 const REUSE_SECONDS = 30;
@@ -20,16 +21,6 @@ const SPENT = `
     OR r.consumed_at <= now() - make_interval(secs => ${REUSE_SECONDS}))`;
 
 /** One thing that the provider remembers: a client, a grant, a code or a token. */
-export interface NewRecord {
-  readonly model: string;
-  readonly value: string;
-  readonly payload: AdapterPayload;
-  readonly appId?: string;
-  readonly grantId?: string;
-  readonly userCode?: string;
-  readonly seconds: number;
-}
-
 export interface StoredRecord {
   readonly id: string;
   readonly payload: AdapterPayload;
@@ -111,16 +102,23 @@ const SWEEP: Statement = {
 export class RecordStore {
   constructor(private readonly database: Database) {}
 
-  async save(record: NewRecord): Promise<void> {
-    const { model, value, payload, appId, grantId, userCode, seconds } = record;
+  /** Keeps no code, token or secret in the clear. */
+  async save(
+    model: string,
+    value: string,
+    { jti, userCode, ...payload }: AdapterPayload,
+    appId?: string,
+    seconds?: number,
+  ): Promise<void> {
+    if (payload.client_secret) payload.client_secret = hashSecret(payload.client_secret);
     await this.database.query(SAVE, [
       recordId(model, value),
       model,
       JSON.stringify(payload),
       appId,
-      grantId && recordId('Grant', grantId),
+      payload.grantId && recordId('Grant', payload.grantId),
       userCode && hashSecret(userCode),
-      seconds,
+      seconds ?? UNUSED_CLIENT_SECONDS,
     ]);
     if (model === 'Client') await this.database.query(TRIM_CLIENTS);
   }
