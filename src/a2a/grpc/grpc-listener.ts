@@ -3,14 +3,13 @@ import { importOptional } from '../../config/import-optional.js';
 import { SettingsError } from '../../config/settings-error.js';
 import type { A2aSettings } from '../../config/settings.js';
 import type { GrpcServer } from './wire/grpc-server.js';
-import type { GrpcService } from './wire/grpc-service.js';
 
 const PACKAGES = '@a2a-js/sdk @bufbuild/protobuf @grpc/grpc-js';
 
 /** The gRPC port, when it is on. Only the files in `wire/` import gRPC's packages. */
 export class GrpcListener implements OnApplicationShutdown {
   private constructor(
-    private readonly server?: GrpcServer,
+    readonly server?: GrpcServer,
     /** What the card gives clients to dial. */
     readonly address?: string,
   ) {}
@@ -28,11 +27,6 @@ export class GrpcListener implements OnApplicationShutdown {
     const server = new wire.GrpcServer(config);
     const port = await server.bind(grpcPort);
     return new GrpcListener(server, grpcUrl ?? `${new URL(publicUrl).hostname}:${port}`);
-  }
-
-  /** Calls wait until this has been called. */
-  serve(service: GrpcService): void {
-    this.server?.serve(service);
   }
 
   /** The engine has ended its streams and waits by now. */

@@ -1,18 +1,19 @@
 import { Injectable, type OnApplicationBootstrap, Optional } from '@nestjs/common';
 import type { Caller } from '../../auth/caller.js';
 import { SignIn } from '../../auth/sign-in/sign-in.js';
-import { type CallEnd, RequestObserver } from '../../http/correlation.guard.js';
-import { correlated } from '../../http/correlation.js';
-import type { TaskStream } from '../../tasks/model/task-stream.js';
-import { type UnaryRequest, V1 } from '../calls/dialect.js';
+import { RequestObserver } from '../../http/correlation.guard.js';
+import { correlate, correlated } from '../../http/correlation.js';
+import { toPublicError } from '../../http/public-error.js';
+import { isStreaming, V1 } from '../calls/dialect.js';
 import { type Call, Negotiator } from '../calls/negotiator.js';
 import { GrpcListener } from '../grpc/grpc-listener.js';
-import type { Envelope, GrpcService } from '../grpc/wire/grpc-service.js';
+import type { GrpcCall } from '../grpc/wire/grpc-call.js';
+import type { JsonObject } from '../requests/proto-json.js';
 import { A2aService } from './a2a.service.js';
 
 /** A2A over gRPC, apart from its wire format: what the guards and the interceptor do for HTTP. */
 @Injectable()
-export class GrpcBinding implements GrpcService, OnApplicationBootstrap {
+export class GrpcBinding implements OnApplicationBootstrap {
   constructor(
     private readonly a2a: A2aService,
     private readonly callers: SignIn,
@@ -22,28 +23,47 @@ export class GrpcBinding implements GrpcService, OnApplicationBootstrap {
   ) {}
 
   onApplicationBootstrap(): void {
-    this.listener.serve(this);
+    this.listener.server?.serve((grpc) => this.answer(grpc));
   }
 
-  observe(path: string, { correlation }: Envelope): CallEnd | undefined {
-    return this.observer?.begin('POST', path, correlation);
+  /** Every failure becomes the call's status. It is recorded with the one that REST would give. */
+  private async answer(grpc: GrpcCall): Promise<void> {
+    const { operation, correlation, headers, wire } = grpc;
+    const end = this.observer?.begin('POST', wire.getPath(), correlation);
+    let caller: Caller | undefined;
+    try {
+      const peer = wire.getPeer().replace(/:\d+$/, '');
+      caller = correlated(await this.callers.callerOfOther(headers, peer), correlation);
+      const params = this.decode(grpc, caller);
+      const call = this.admit(grpc, caller, params.tenant);
+      if (isStreaming(operation)) {
+        const stream = await this.a2a.stream(call, operation, params, headers['last-event-id']);
+        await grpc.sendStream(call, stream);
+      } else {
+        const until = grpc.whenCancelled;
+        grpc.sendResult(call, await this.a2a.run(call, V1, { operation, params, until }));
+      }
+      end?.(wire.cancelled && !isStreaming(operation) ? undefined : 200, caller);
+    } catch (thrown) {
+      const error = toPublicError(thrown, correlate({}, correlation));
+      grpc.sendError(error);
+      end?.(error.kind.httpStatus, caller);
+    } finally {
+      grpc.reader.answered = true;
+    }
   }
 
-  async signIn(envelope: Envelope): Promise<Caller> {
-    const shared = await this.callers.callerOfOther(envelope.headers(), envelope.peer);
-    return correlated(shared, envelope.correlation);
+  /** A message that cannot be read names no agent, and counts as a call to the root. */
+  private decode(grpc: GrpcCall, caller: Caller): JsonObject {
+    try {
+      return grpc.decode();
+    } catch (error) {
+      this.admit(grpc, caller);
+      throw error;
+    }
   }
 
-  admit(caller: Caller, envelope: Envelope, tenant?: unknown): Call {
-    const version = envelope.header('a2a-version');
-    return this.negotiator.admit(caller, tenant, version, envelope.header('a2a-extensions'));
-  }
-
-  run(call: Call, request: UnaryRequest): Promise<object | null> {
-    return this.a2a.run(call, V1, request);
-  }
-
-  stream(...args: Parameters<GrpcService['stream']>): Promise<TaskStream> {
-    return this.a2a.stream(...args);
+  private admit({ headers }: GrpcCall, caller: Caller, tenant?: unknown): Call {
+    return this.negotiator.admit(caller, tenant, headers['a2a-version'], headers['a2a-extensions']);
   }
 }

@@ -5,8 +5,7 @@ import { SettingsError } from '../../../config/settings-error.js';
 import type { A2aSettings } from '../../../config/settings.js';
 import { withDeadline } from '../../../database/deadline.js';
 import { isStreaming, type Operation, OPERATIONS } from '../../calls/dialect.js';
-import { GrpcCalls, type StreamCall, type UnaryCall } from './grpc-calls.js';
-import type { GrpcService } from './grpc-service.js';
+import { GrpcCall, type Wire } from './grpc-call.js';
 import { definitionOf } from './messages.js';
 
 /** How long calls in flight get to finish when the server stops. */
@@ -18,14 +17,17 @@ const PING_MS = 30_000;
 /** Messages are decoded after sign-in, and in a place where a bad one gets a proper error. */
 const asBytes = (bytes: Buffer): Buffer => bytes;
 
+type Handler = (call: GrpcCall) => Promise<void>;
+
 /** The A2A service on a port of its own. TLS ends at a proxy, as it does for HTTP. */
 export class GrpcServer {
   private readonly server: Server;
   /** Errand takes the connections itself, so that it can close one whose caller does not read. */
   private readonly listener = createServer({ noDelay: true });
   private readonly sockets = new Map<string, Socket>();
-  private start!: (calls: GrpcCalls) => void;
-  private readonly calls = new Promise<GrpcCalls>((resolve) => (this.start = resolve));
+  /** Calls wait until this has been given what answers them. */
+  serve!: (handler: Handler) => void;
+  private readonly handler = new Promise<Handler>((resolve) => (this.serve = resolve));
 
   constructor(private readonly config: A2aSettings) {
     this.server = new Server({
@@ -61,10 +63,6 @@ export class GrpcServer {
     }
   }
 
-  serve(service: GrpcService): void {
-    this.start(new GrpcCalls(service, this.config.streamStallTimeout, this.sockets));
-  }
-
   async close(): Promise<void> {
     this.listener.close();
     await withDeadline(new Promise((resolve) => this.server.tryShutdown(resolve)), DRAIN_MS);
@@ -72,15 +70,12 @@ export class GrpcServer {
   }
 
   private register(operation: Operation): void {
-    const { path } = definitionOf(operation);
-    if (isStreaming(operation)) {
-      const handle = (call: StreamCall): void =>
-        void this.calls.then((calls) => calls.stream(operation, call));
-      this.server.register(path, handle, asBytes, asBytes, 'serverStream');
-    } else {
-      const handle = (call: UnaryCall, answer: sendUnaryData<Buffer>): void =>
-        void this.calls.then((calls) => calls.unary(operation, call, answer));
-      this.server.register(path, handle, asBytes, asBytes, 'unary');
-    }
+    const handle = (wire: Wire, answer?: sendUnaryData<Buffer>): void => {
+      const socket = this.sockets.get(wire.getPeer());
+      const call = new GrpcCall(operation, wire, socket, this.config.streamStallTimeout, answer);
+      void this.handler.then((handler) => handler(call));
+    };
+    const type = isStreaming(operation) ? 'serverStream' : 'unary';
+    this.server.register(definitionOf(operation).path, handle, asBytes, asBytes, type);
   }
 }
