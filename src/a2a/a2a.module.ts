@@ -16,12 +16,8 @@ import { GrpcListener } from './grpc/grpc-listener.js';
 import { Dispatcher } from './http/dispatcher.js';
 import { EventStreams } from './http/event-streams.js';
 import { JsonRpcController } from './json-rpc/json-rpc.controller.js';
-import { RootController } from './json-rpc/root.controller.js';
 import { DocsService } from './openapi/docs.service.js';
-import { ExtendedCardController } from './rest/extended-card.controller.js';
-import { MessagesController } from './rest/messages.controller.js';
-import { PushConfigsController } from './rest/push-configs.controller.js';
-import { TasksController } from './rest/tasks.controller.js';
+import { RestController } from './rest/rest.controller.js';
 import { UnknownRouteController } from './rest/unknown-route.controller.js';
 import { A2aGateway } from './service/a2a-gateway.js';
 import { A2aService } from './service/a2a.service.js';
@@ -38,12 +34,8 @@ import { CardController } from './well-known/card.controller.js';
   // Routes are tried in this order: the busiest first, and the catch-all after the other REST ones.
   controllers: [
     JsonRpcController,
-    MessagesController,
-    TasksController,
-    PushConfigsController,
-    ExtendedCardController,
+    RestController,
     UnknownRouteController,
-    RootController,
     CardController,
     AgentSkillsController,
   ],

@@ -6,17 +6,18 @@ import { Dispatcher } from '../http/dispatcher.js';
 import { openEnvelope } from './envelope.js';
 import { JSON_RPC, sendInvalidRequest } from './json-rpc.binding.js';
 
-@BindingController(JSON_RPC_PATH, JSON_RPC)
+@BindingController('', JSON_RPC)
 export class JsonRpcController {
   constructor(private readonly dispatcher: Dispatcher) {}
 
-  @Post()
+  /** Some clients ignore the card, and post to the address that they were given. */
+  @Post([JSON_RPC_PATH, ''])
   call(@Req() request: Request, @Res() response: Response): Promise<void> {
     const { operation, params } = openEnvelope(request.body);
     return this.dispatcher.dispatch(response, operation, params);
   }
 
-  @All()
+  @All(JSON_RPC_PATH)
   otherVerb(@Res() response: Response): void {
     response.setHeader('Allow', 'POST');
     sendInvalidRequest(response, 405, 'JSON-RPC requests are sent with POST.');

@@ -10,10 +10,7 @@ import type { Agent } from '../../skills/agent.js';
 import { Agents } from '../../skills/agents.js';
 import { REST_PATH } from '../calls/routes.js';
 import { publicSkills, scopesOfSkills } from '../card/card.service.js';
-import { ExtendedCardController } from '../rest/extended-card.controller.js';
-import { MessagesController } from '../rest/messages.controller.js';
-import { PushConfigsController } from '../rest/push-configs.controller.js';
-import { TasksController } from '../rest/tasks.controller.js';
+import { RestController } from '../rest/rest.controller.js';
 import { withFreshMessageId } from './fresh-message-id.js';
 import { describeOAuth } from './oauth-docs.js';
 import { describeSkills } from './skill-docs.js';
@@ -69,22 +66,10 @@ export class DocsService implements OnModuleInit {
 
   private protocol(agent: Agent): OpenAPIObject {
     const { card, capabilities } = agent.policy;
-    const controllers = [
-      MessagesController,
-      TasksController,
-      PushConfigsController,
-      ExtendedCardController,
-    ].map(describable);
-    for (const controller of controllers) Controller(REST_PATH)(controller);
-
+    const rest = describable(RestController);
+    Controller(REST_PATH)(rest);
     const about = `${card.description}\n\nThis is the agent's HTTP+JSON binding of A2A 1.0.`;
-    const document = this.describe(
-      agent,
-      controllers,
-      card.name,
-      about,
-      (_controller, method) => method,
-    );
+    const document = this.describe(agent, [rest], card.name, about, (_class, method) => method);
     for (const [capability, routes] of Object.entries(ROUTES_OF)) {
       if (capabilities[capability as keyof typeof ROUTES_OF]) continue;
       const offered = Object.entries(document.paths).filter(([path]) => !routes.test(path));
@@ -129,6 +114,9 @@ export class DocsService implements OnModuleInit {
       .addBearerAuth({ type: 'http', bearerFormat: 'API key', description: 'Paste an API key.' })
       .build();
     const host = swaggerHost(this.router.adapter, controllers);
-    return SwaggerModule.createDocument(host, base, { operationIdFactory });
+    return SwaggerModule.createDocument(host, base, {
+      operationIdFactory,
+      autoTagControllers: false,
+    });
   }
 }
