@@ -1,7 +1,7 @@
 import * as a2a from '@a2a-js/sdk';
 import { A2AService } from '@a2a-js/sdk/server/grpc';
 import fc from 'fast-check';
-import { METHODS } from '../../src/a2a/json-rpc/methods.js';
+import { METHODS } from '../../src/a2a/json-rpc/envelope.js';
 import { type Answer, rpcBody } from '../support/client.js';
 import { DATABASES } from '../support/index.js';
 import { useAgent } from './agent.js';

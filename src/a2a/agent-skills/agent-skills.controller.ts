@@ -8,7 +8,7 @@ import type { Agent } from '../../skills/agent.js';
 import { Agents } from '../../skills/agents.js';
 import { allowReading, PublicDocument } from '../http/public-document.js';
 import { AgentSkills } from './agent-skills.js';
-import { SKILL_FILE } from './skill-folder.js';
+import { SKILL_FILE } from './skill-file.js';
 
 const BASE = '.well-known/agent-skills';
 const FORMAT = 'https://schemas.agentskills.io/discovery/0.2.0/schema.json';

@@ -1,10 +1,9 @@
+import { fileURLToPath } from 'node:url';
 import type { Type } from '@nestjs/common';
 import type { DiscoveryService } from '@nestjs/core';
-import { fileURLToPath } from 'node:url';
-import { hasModule, type Agent } from '../../skills/agent.js';
+import { type Agent, hasModule } from '../../skills/agent.js';
 import { AgentSkillSources } from './provide-agent-skills.js';
-import { badSkillFile, parseSkillFile, type SkillFile } from './skill-file.js';
-import { readSkillFolder } from './skill-folder.js';
+import { badSkillFile, parseSkillFile, readSkillFolder, type SkillFile } from './skill-file.js';
 
 /** The SKILL.md files that the application's modules ship, by name. They are read once, at boot. */
 export class AgentSkills {

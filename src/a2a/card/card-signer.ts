@@ -14,24 +14,21 @@ const ALGORITHM = 'RS256';
 /** Signs cards with the key that all replicas share. */
 @Injectable()
 export class CardSigner {
+  private readonly signed = new WeakMap<AgentCard, { keys: Keys; card: Promise<AgentCard> }>();
+
   constructor(
     private readonly config: A2aSettings,
     private readonly keys: ProviderKeys,
   ) {}
 
+  /** For one card, it gives the same object until the key is rotated. */
   async sign(card: AgentCard): Promise<AgentCard> {
-    return this.config.signCard ? this.signWith(await this.keys.current(), card) : card;
-  }
-
-  /** Signs a card that does not change. It gives the same object until the key is rotated. */
-  keepSigned(card: AgentCard): () => Promise<AgentCard> {
-    const signed = new WeakMap<Keys, Promise<AgentCard>>();
-    return async () => {
-      if (!this.config.signCard) return card;
-      const keys = await this.keys.current();
-      if (!signed.has(keys)) signed.set(keys, this.signWith(keys, card));
-      return signed.get(keys)!;
-    };
+    if (!this.config.signCard) return card;
+    const keys = await this.keys.current();
+    if (this.signed.get(card)?.keys !== keys) {
+      this.signed.set(card, { keys, card: this.signWith(keys, card) });
+    }
+    return this.signed.get(card)!.card;
   }
 
   /** With the retired ones, so that a card which was cached before a rotation still verifies. */
@@ -54,14 +51,9 @@ export class CardSigner {
 
   private async signatureOf(card: AgentCard, key: JWK): Promise<AgentCardSignature> {
     const jku = `${this.config.publicUrl}/.well-known/${JWKS_FILE}`;
-    const jws = await new FlattenedSign(new TextEncoder().encode(canonicalCard(card)))
-      .setProtectedHeader({
-        alg: ALGORITHM,
-        typ: 'JOSE',
-        kid: await calculateJwkThumbprint(key),
-        jku,
-      })
-      .sign(key);
+    const header = { alg: ALGORITHM, typ: 'JOSE', kid: await calculateJwkThumbprint(key), jku };
+    const payload = new TextEncoder().encode(canonicalCard(card));
+    const jws = await new FlattenedSign(payload).setProtectedHeader(header).sign(key);
     return { protected: jws.protected!, signature: jws.signature };
   }
 }

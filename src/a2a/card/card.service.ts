@@ -21,7 +21,7 @@ import { limitsExtension, skillInputExtensions } from './own-extensions.js';
 /** Builds each agent's card from its policy and its skills. */
 @Injectable()
 export class CardService {
-  private readonly signedPublicCards = new Map<Agent, () => Promise<AgentCard>>();
+  private readonly publicCards = new Map<Agent, AgentCard>();
 
   constructor(
     private readonly config: A2aSettings,
@@ -33,12 +33,9 @@ export class CardService {
 
   /** Options and skills are fixed at boot, so this is the same object until the key is rotated. */
   publicCard(agent: Agent): Promise<AgentCard> {
-    let signed = this.signedPublicCards.get(agent);
-    if (!signed) {
-      signed = this.signer.keepSigned(this.build(agent, publicSkills(agent), []));
-      this.signedPublicCards.set(agent, signed);
-    }
-    return signed();
+    const card = this.publicCards.get(agent) ?? this.build(agent, publicSkills(agent), []);
+    this.publicCards.set(agent, card);
+    return this.signer.sign(card);
   }
 
   /** The card with the hidden skills and this caller's limits. */

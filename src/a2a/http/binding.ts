@@ -1,6 +1,7 @@
-import type { Request } from 'express';
+import type { Request, Response } from 'express';
 import type { PublicError } from '../../protocol/errors.js';
 import type { Dialect } from '../calls/dialect.js';
+import type { Call } from '../calls/negotiator.js';
 
 /** The key of the metadata that names a controller's {@link Binding}. */
 export const BINDING = Symbol('binding');
@@ -22,3 +23,16 @@ export interface Binding {
   /** Whether an error that travels in a 200 must come as an event, though no stream has started. */
   streamsErrors?(request: Request): boolean;
 }
+
+/** One call over HTTP, once its version and extensions are settled. */
+export interface Exchange extends Call {
+  readonly binding: Binding;
+  readonly dialect: Dialect;
+  readonly request: Request;
+  readonly response: Response;
+}
+
+export const EXCHANGE = Symbol('exchange');
+
+/** The version interceptor sets the exchange whenever the request names an operation. */
+export type NegotiatedResponse = Response & { [EXCHANGE]?: Exchange };

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { sendJson } from '../../http/send-json.js';
 import { A2aError } from '../../protocol/errors.js';
-import { A2aService } from '../service/a2a.service.js';
 import { isStreaming, type Operation, type StreamingOperation } from '../calls/dialect.js';
 import type { JsonObject } from '../requests/proto-json.js';
+import { A2aService } from '../service/a2a.service.js';
+import { EXCHANGE, type Exchange, type NegotiatedResponse } from './binding.js';
 import { EventStreams } from './event-streams.js';
-import { EXCHANGE, type Exchange, type NegotiatedResponse } from './exchange.js';
 
 /** Runs an operation for an HTTP call and writes its answer, in the call's binding and dialect. */
 @Injectable()

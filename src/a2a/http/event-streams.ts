@@ -2,11 +2,11 @@ import { Injectable } from '@nestjs/common';
 import type { Response } from 'express';
 import { A2aSettings } from '../../config/settings.js';
 import { toPublicError } from '../../http/public-error.js';
-import type { HttpReader } from '../../http/readers/http-reader.js';
 import { httpReaderOf } from '../../http/reader-of.js';
+import type { HttpReader } from '../../http/readers/http-reader.js';
 import type { StreamItem, TaskStream } from '../../tasks/model/task-stream.js';
+import type { Exchange } from './binding.js';
 import { errorFrame, EVENT_STREAM_HEADERS, eventFrames, HEARTBEAT_FRAME } from './event-frames.js';
-import type { Exchange } from './exchange.js';
 
 /**
  * Writes task streams as Server-Sent Events. The next batch is read only once the last has left, so

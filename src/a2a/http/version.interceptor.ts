@@ -1,7 +1,7 @@
 import {
-  Injectable,
   type CallHandler,
   type ExecutionContext,
+  Injectable,
   type NestInterceptor,
 } from '@nestjs/common';
 import type { Request } from 'express';
@@ -10,8 +10,7 @@ import { callerOf } from '../../auth/route-access.js';
 import { addressedAgent } from '../../http/mount/agent-routes.js';
 import { Agents } from '../../skills/agents.js';
 import { calledAgent, Negotiator } from '../calls/negotiator.js';
-import { BINDING, type Binding } from './binding.js';
-import { EXCHANGE, type NegotiatedResponse } from './exchange.js';
+import { BINDING, type Binding, EXCHANGE, type NegotiatedResponse } from './binding.js';
 import { announcedVersion, requestedExtensions } from './service-parameters.js';
 
 /** Settles a call's agent, version and extensions, and reports the last two in the response's headers. */

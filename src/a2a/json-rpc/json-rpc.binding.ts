@@ -4,8 +4,7 @@ import { A2aError, type PublicError } from '../../protocol/errors.js';
 import { isStreaming } from '../calls/dialect.js';
 import type { Binding } from '../http/binding.js';
 import { isObject } from '../requests/proto-json.js';
-import { idOf } from './envelope.js';
-import { type Method, METHODS } from './methods.js';
+import { idOf, type Method, METHODS } from './envelope.js';
 
 /** The statuses that proxies and HTTP clients act on. Any other error travels in a 200. */
 const KEPT_STATUSES = new Set([401, 403, 413, 429, 503]);

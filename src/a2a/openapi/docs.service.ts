@@ -11,9 +11,8 @@ import { Agents } from '../../skills/agents.js';
 import { REST_PATH } from '../calls/routes.js';
 import { publicSkills, scopesOfSkills } from '../card/card.service.js';
 import { RestController } from '../rest/rest.controller.js';
-import { withFreshMessageId } from './fresh-message-id.js';
 import { describeOAuth } from './oauth-docs.js';
-import { describeSkills } from './skill-docs.js';
+import { describeSkills, withFreshMessageId } from './skill-docs.js';
 import { describable, swaggerHost } from './swagger-host.js';
 
 const ROUTES_OF = {

@@ -32,8 +32,8 @@ import {
   ListPushConfigsResponseSchema,
   ListTasksResponseSchema,
   SendMessageResponseSchema,
-} from './schemas/response.schema.js';
-import { TaskSchema } from './schemas/task.schema.js';
+  TaskSchema,
+} from './schemas/task.schema.js';
 
 const CONFIGS = 'tasks/:taskId/pushNotificationConfigs';
 const PUSH = 'Push notifications';

@@ -13,7 +13,7 @@ import {
 import { ApiError, ErrorResponse } from '../../http/error.schema.js';
 import { SendMessageDto } from '../requests/send-message.dto.js';
 import { A2A_TYPE, JSON_TYPE } from './rest.binding.js';
-import { StreamResponseSchema } from './schemas/response.schema.js';
+import { StreamResponseSchema } from './schemas/task.schema.js';
 
 /** Documents what a route answers with. */
 export function ApiResult(

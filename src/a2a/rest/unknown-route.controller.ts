@@ -2,8 +2,8 @@ import { All, Req } from '@nestjs/common';
 import type { Request } from 'express';
 import { addressedAgent, agentPath } from '../../http/mount/agent-routes.js';
 import { A2aError } from '../../protocol/errors.js';
-import { BindingController } from '../http/binding-controller.decorator.js';
 import { REST_PATH } from '../calls/routes.js';
+import { BindingController } from '../http/binding-controller.decorator.js';
 import { REST } from './rest.binding.js';
 
 /**

@@ -1,14 +1,16 @@
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
+import type { ListTasksResponse } from '../../../protocol/operations.js';
 import {
-  TASK_STATES,
   type Artifact,
   type Metadata,
   type Task,
+  TASK_STATES,
   type TaskArtifactUpdateEvent,
   type TaskState,
   type TaskStatus,
   type TaskStatusUpdateEvent,
 } from '../../../protocol/task.js';
+import { PushConfigDto } from '../../../push/management/push-config.dto.js';
 import { MessageDto } from '../../requests/message.dto.js';
 import { ApiMetadata, PartSchema } from '../../requests/part.schema.js';
 
@@ -46,13 +48,13 @@ class TaskEventSchema {
 }
 
 @ApiSchema({ name: 'TaskStatusUpdateEvent', description: 'A change of status or metadata.' })
-export class StatusUpdateSchema extends TaskEventSchema implements TaskStatusUpdateEvent {
+class StatusUpdateSchema extends TaskEventSchema implements TaskStatusUpdateEvent {
   @ApiProperty() status!: TaskStatusSchema;
   @ApiMetadata() metadata?: Metadata;
 }
 
 @ApiSchema({ name: 'TaskArtifactUpdateEvent', description: 'An artifact, or a chunk of one.' })
-export class ArtifactUpdateSchema extends TaskEventSchema implements TaskArtifactUpdateEvent {
+class ArtifactUpdateSchema extends TaskEventSchema implements TaskArtifactUpdateEvent {
   @ApiProperty() artifact!: ArtifactSchema;
 
   @ApiPropertyOptional({ description: 'The parts follow the earlier ones of this artifact.' })
@@ -60,3 +62,32 @@ export class ArtifactUpdateSchema extends TaskEventSchema implements TaskArtifac
 
   @ApiPropertyOptional() lastChunk?: boolean;
 }
+
+@ApiSchema({ name: 'SendMessageResponse', description: 'Exactly one member is set.' })
+export class SendMessageResponseSchema {
+  @ApiPropertyOptional() task?: TaskSchema;
+  @ApiPropertyOptional() message?: MessageDto;
+}
+
+@ApiSchema({ name: 'StreamResponse', description: 'Exactly one member is set.' })
+export class StreamResponseSchema extends SendMessageResponseSchema {
+  @ApiPropertyOptional() statusUpdate?: StatusUpdateSchema;
+  @ApiPropertyOptional() artifactUpdate?: ArtifactUpdateSchema;
+}
+
+@ApiSchema({ name: 'ListTasksResponse' })
+export class ListTasksResponseSchema implements ListTasksResponse {
+  @ApiProperty({ type: [TaskSchema] }) tasks!: TaskSchema[];
+  @ApiProperty({ description: 'Empty on the last page.' }) nextPageToken!: string;
+  @ApiProperty({ type: 'integer' }) pageSize!: number;
+  @ApiProperty({ type: 'integer', description: 'The matches on all pages.' }) totalSize!: number;
+}
+
+@ApiSchema({ name: 'ListTaskPushNotificationConfigsResponse' })
+export class ListPushConfigsResponseSchema {
+  @ApiProperty({ type: [PushConfigDto] }) configs!: PushConfigDto[];
+  @ApiProperty({ description: 'Always empty.', example: '' }) nextPageToken!: string;
+}
+
+@ApiSchema({ name: 'Empty' })
+export class EmptySchema {}
