@@ -1,4 +1,4 @@
-export type { AgentSetup, Override } from './agent-setup.js';
+export type { AgentSetup, Override } from './start-agent.js';
 export type { TestMessage } from './outgoing-message.js';
 export type { ExportedJournal } from '../tasks/control/journal-export.js';
 export { IncompatibleJournalError } from './replay-journal.js';

@@ -55,22 +55,16 @@ export interface WaitingTask {
 
 /** Knows when tasks and their children are at rest: finished, stalled, or waiting for something that has not happened yet. */
 export class RestWatch {
-  private readonly database: Database;
-  private readonly jobs: Jobs;
-  private readonly clock: Clock;
-  private readonly timers: WaitTimers;
-  private readonly calls: CallWorker;
+  private readonly database: Database = this.app.get(Database);
+  private readonly jobs: Jobs = this.app.get(Jobs);
+  private readonly clock: Clock = this.app.get(Clock);
+  private readonly timers: WaitTimers = this.app.get(WaitTimers);
+  private readonly calls: CallWorker = this.app.get(CallWorker);
 
   constructor(
-    app: INestApplication,
+    private readonly app: INestApplication,
     private readonly timeout: number,
-  ) {
-    this.database = app.get(Database);
-    this.jobs = app.get(Jobs);
-    this.clock = app.get(Clock);
-    this.timers = app.get(WaitTimers);
-    this.calls = app.get(CallWorker);
-  }
+  ) {}
 
   /** The earliest deadline comes first. */
   waiting(): Promise<WaitingTask[]> {

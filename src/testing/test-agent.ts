@@ -1,4 +1,5 @@
 import type { INestApplication } from '@nestjs/common';
+import { type UnaryRequest, V1 } from '../a2a/calls/dialect.js';
 import type { Call } from '../a2a/calls/negotiator.js';
 import { A2aService } from '../a2a/service/a2a.service.js';
 import type { Caller } from '../auth/caller.js';
@@ -102,19 +103,17 @@ export class TestAgent {
 
   /** Cancels a task. */
   async cancel(task: TaskRef): Promise<TestTask> {
-    await this.app.get(A2aService).cancelTask(await this.call(), { id: idOf(task) });
+    await this.run('CancelTask', { id: idOf(task) });
     return this.get(task);
   }
 
   /** The task as it is now. */
   async get(task: TaskRef): Promise<TestTask> {
     const id = idOf(task);
-    const read = async (): Promise<Task> =>
-      this.app.get(A2aService).getTask(await this.call(), { id });
     // An unknown id is refused as it is for a caller.
-    await read();
+    await this.run('GetTask', { id });
     await this.untilAtRest([id]);
-    const found = await read();
+    const found = await this.run<Task>('GetTask', { id });
     const stall = found.metadata?.stalled ? stallViewOf(await this.summary(id)) : undefined;
     return toTestTask(found, this.observer.errorsOf(id), stall);
   }
@@ -206,9 +205,8 @@ export class TestAgent {
     task: TaskRef,
     choice: { approved: boolean; name?: string },
   ): Promise<TestTask> {
-    const call = await this.call();
-    const shown = await this.app.get(A2aService).getTask(call, { id: idOf(task) });
-    await decideApproval(this.app, call.caller.accountId, shown, choice);
+    const shown = await this.run<Task>('GetTask', { id: idOf(task) });
+    await decideApproval(this.app, (await this.caller()).accountId, shown, choice);
     return this.get(task);
   }
 
@@ -224,12 +222,15 @@ export class TestAgent {
     const message = toMessage(given, taskId);
     const agent = typeof given === 'string' ? undefined : given.agent;
     const params = { message, configuration: { returnImmediately: true } };
-    return this.app
-      .get(A2aService)
-      .sendMessage({ ...(await this.call(message.extensions)), agent }, params);
+    return this.run('SendMessage', params, { agent, extensions: message.extensions });
   }
 
-  private async call(extensions: readonly string[] = []): Promise<Call> {
-    return { caller: await this.caller(), version: '1.0', extensions };
+  private async run<Result>(
+    operation: UnaryRequest['operation'],
+    params: UnaryRequest['params'],
+    { agent, extensions = [] }: Partial<Call> = {},
+  ): Promise<Result> {
+    const call: Call = { caller: await this.caller(), agent, version: '1.0', extensions };
+    return (await this.app.get(A2aService).run(call, V1, { operation, params })) as Result;
   }
 }

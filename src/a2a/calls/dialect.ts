@@ -1,10 +1,10 @@
+import type { AgentCard } from '../../protocol/agent-card.js';
 import type {
   A2aVersion,
   StreamResponse,
   TaskPushNotificationConfig,
 } from '../../protocol/operations.js';
 import type { Task } from '../../protocol/task.js';
-import type { AgentCard } from '../../protocol/agent-card.js';
 import type { JsonObject } from '../requests/proto-json.js';
 
 /** The operations of A2A, by their 1.0 names. */
@@ -37,7 +37,7 @@ export interface UnaryRequest {
   readonly operation: Exclude<Operation, StreamingOperation>;
   readonly params: JsonObject;
   /** Is handed a function that ends a blocking send early, for when the caller has left. */
-  readonly until: (stop: () => void) => void;
+  readonly until?: (stop: () => void) => void;
 }
 
 /** One set of JSON shapes. Results are shared between readers, so no writer changes its argument. */

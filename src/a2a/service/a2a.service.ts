@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import type { AgentPolicy } from '../../config/agent.options.js';
 import { A2aError, invalidParams } from '../../protocol/errors.js';
 import type { SendMessageResponse } from '../../protocol/operations.js';
-import type { Task } from '../../protocol/task.js';
 import { requirePush } from '../../push/configs/require-push.js';
 import { PushService } from '../../push/management/push.service.js';
 import { Agents } from '../../skills/agents.js';
@@ -40,19 +39,19 @@ export class A2aService {
   /** Runs an operation that has one answer, and gives that in the dialect's shapes. */
   async run(call: Call, dialect: Dialect, request: UnaryRequest): Promise<object | null> {
     const { caller, agent } = call;
-    const { operation, params, until } = request;
+    const { operation, params } = request;
     switch (operation) {
       case 'SendMessage':
-        return dialect.response(await this.sendMessage(call, params, until), false);
+        return dialect.response(await this.sendMessage(call, request), false);
       case 'GetTask':
-        return dialect.task(await this.getTask(call, params));
+        return dialect.task(await this.tasks.get(caller, decodeGetTask(params), agent));
       case 'ListTasks': {
         this.require(call, 'listTasks');
         const page = await this.tasks.list(caller, decodeListTasks(params), agent);
         return { ...page, tasks: page.tasks.map(dialect.task) };
       }
       case 'CancelTask':
-        return dialect.task(await this.cancelTask(call, params));
+        return dialect.task(await this.tasks.cancel(caller, decodeTaskId(params), agent));
       case 'GetExtendedAgentCard':
         return dialect.card(await this.cards.extendedCard(this.agents.select(agent), caller));
       default:
@@ -78,25 +77,15 @@ export class A2aService {
     });
   }
 
-  /** `until` is handed a function that ends the wait early, for when the caller has left. */
-  async sendMessage(
+  private async sendMessage(
     call: Call,
-    params: JsonObject,
-    until?: (stop: () => void) => void,
+    { params, until }: UnaryRequest,
   ): Promise<SendMessageResponse> {
     const submission = await this.toSubmission(call, params);
     const { blockingByDefault, sendWait } = this.policyOf(call);
     const atOnce =
       submission.configuration?.returnImmediately ?? (call.version === '0.3' && !blockingByDefault);
     return this.tasks.send(submission, { ms: atOnce ? 0 : sendWait, until });
-  }
-
-  async getTask(call: Call, params: JsonObject): Promise<Task> {
-    return this.tasks.get(call.caller, decodeGetTask(params), call.agent);
-  }
-
-  async cancelTask(call: Call, params: JsonObject): Promise<Task> {
-    return this.tasks.cancel(call.caller, decodeTaskId(params), call.agent);
   }
 
   private async runOnPushConfigs(
@@ -126,13 +115,8 @@ export class A2aService {
 
   private async toSubmission(call: Call, params: JsonObject): Promise<Submission> {
     const { caller, agent, version, extensions } = call;
-    const submission: Submission = {
-      caller,
-      agent,
-      version,
-      extensions,
-      ...decodeSendMessage(params),
-    };
+    const request = decodeSendMessage(params);
+    const submission: Submission = { caller, agent, version, extensions, ...request };
     const webhook = submission.configuration?.taskPushNotificationConfig;
     if (webhook) {
       // From here on its token and credentials travel only sealed, in the attachment.
