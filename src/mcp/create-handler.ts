@@ -13,10 +13,9 @@ import {
 import type { Caller } from '../auth/caller.js';
 import { httpReaderOf } from '../http/reader-of.js';
 import type { Agent } from '../skills/agent.js';
-import { errorResult } from './results/error-result.js';
-import type { ToolCall } from './tool-call.js';
+import { errorResult } from './results/tool-results.js';
 import { fitArguments } from './tools/fit-arguments.js';
-import type { Tool } from './tools/tool.js';
+import type { Tool, ToolCall } from './tools/tool.js';
 import { createTransports } from './transport.js';
 
 const MAX_ECHOED_NAME = 64;

@@ -3,8 +3,8 @@ import { DiscoveryModule } from '@nestjs/core';
 import { SkillsModule } from '../skills/skills.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
 import { McpController } from './mcp.controller.js';
-import { TaskCalls } from './task-calls.js';
 import { ToolCatalogue } from './tool-catalogue.js';
+import { TaskCalls } from './tools/task-calls.js';
 
 /** MCP at `/mcp` of each agent: every skill as a tool, over the same tasks as A2A. */
 @Module({

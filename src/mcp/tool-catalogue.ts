@@ -5,9 +5,9 @@ import { McpSettings } from '../config/settings.js';
 import { type Agent, hasModule } from '../skills/agent.js';
 import { Agents } from '../skills/agents.js';
 import { TasksService } from '../tasks/api/tasks.service.js';
-import { TaskCalls } from './task-calls.js';
 import { findModuleTools, type ModuleTool } from './tools/module-tools.js';
 import { skillTool } from './tools/skill-tool.js';
+import { TaskCalls } from './tools/task-calls.js';
 import { taskTools } from './tools/task-tools.js';
 import type { Tool } from './tools/tool.js';
 

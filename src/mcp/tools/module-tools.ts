@@ -5,8 +5,8 @@ import type { Caller } from '../../auth/caller.js';
 import { requireScope } from '../../auth/scopes.js';
 import type { Content } from '../../skills/content.js';
 import { schemaOption } from '../../skills/schema.js';
-import { toolMethodsOf, type McpToolOptions } from '../mcp-tool.decorator.js';
-import { contentResult } from '../results/content-result.js';
+import { type McpToolOptions, toolMethodsOf } from '../mcp-tool.decorator.js';
+import { contentResult } from '../results/tool-results.js';
 import { parseArguments, toInputSchema, type Tool } from './tool.js';
 
 const optionsSchema = z.strictObject({

@@ -3,11 +3,10 @@ import { z, type ZodType } from 'zod';
 import { MAX_PAGE_SIZE } from '../../protocol/limits.js';
 import { TASK_STATES } from '../../protocol/task.js';
 import type { TasksService } from '../../tasks/api/tasks.service.js';
-import { listResult, taskResult } from '../results/task-result.js';
-import type { TaskCalls } from '../task-calls.js';
-import type { ToolCall } from '../tool-call.js';
+import { listResult, taskResult } from '../results/tool-results.js';
 import { files, id, idempotencyKey, jsonObject, optional } from './arguments.js';
-import { parseArguments, toInputSchema, type Tool } from './tool.js';
+import type { TaskCalls } from './task-calls.js';
+import { parseArguments, toInputSchema, type Tool, type ToolCall } from './tool.js';
 
 const taskId = id.describe('The id of the task.');
 

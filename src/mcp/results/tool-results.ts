@@ -1,14 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import type { ListTasksResponse } from '../../protocol/operations.js';
+import { isObject } from '../../a2a/requests/proto-json.js';
+import type { Caller } from '../../auth/caller.js';
+import { toPublicError } from '../../http/public-error.js';
+import type { ListTasksResponse, SendMessageResponse } from '../../protocol/operations.js';
 import {
   isInterrupted,
   isTerminal,
   type Message,
   type Task,
+  TASK_STATES,
   type TaskState,
 } from '../../protocol/task.js';
-import { textOf } from '../../skills/content.js';
+import { type Content, textOf, toParts } from '../../skills/content.js';
 import { textBlock, toBlocks } from './content-blocks.js';
 
 /** A state in plain words, such as `input required`. */
@@ -36,8 +40,10 @@ export function taskResult(task: Task, revision: string): CallToolResult {
   };
 }
 
-/** A direct reply, which has no task. */
-export function messageResult(message: Message, revision: string): CallToolResult {
+/** A task, or a direct reply, which has none. */
+export function responseResult(response: SendMessageResponse, revision: string): CallToolResult {
+  if ('task' in response) return taskResult(response.task, revision);
+  const { message } = response;
   return { content: toBlocks(message.parts, revision), structuredContent: { message } };
 }
 
@@ -49,6 +55,17 @@ export function listResult(page: ListTasksResponse): CallToolResult {
     ...(nextPageToken ? [`For more, call list_tasks with pageToken "${nextPageToken}".`] : []),
   ];
   return { content: [textBlock(lines.join('\n'))], structuredContent: { ...page } };
+}
+
+/** Any thrown value as a tool error, which a model can read and act on. */
+export function errorResult(thrown: unknown, caller: Caller): CallToolResult {
+  const { reason, message, facts } = toPublicError(thrown, caller);
+  const { metadata, violations, retryAfterSeconds } = facts;
+  return {
+    isError: true,
+    content: [textBlock(`${reason}: ${message}`)],
+    structuredContent: { error: { reason, message, metadata, violations, retryAfterSeconds } },
+  };
 }
 
 function headline({ id, contextId, status }: Task): string {
@@ -77,4 +94,30 @@ function nextStep({ id, status, metadata }: Task): string | undefined {
   }
   // The status names the page, unless a question shows in its place.
   return textOf(status.message?.parts ?? []).includes(approval.approveUrl) ? comeBack : answer;
+}
+
+/** What a module's tool returned. What it got from `Tasks` reads as it would from a skill's tool. */
+export function contentResult(content: Content, revision: string): CallToolResult {
+  const parts = toParts(content);
+  const data = Array.isArray(content) ? undefined : parts[0]?.data;
+  if (!isObject(data)) {
+    return { content: toBlocks(parts, revision), structuredContent: { result: content ?? null } };
+  }
+  if (isTask(data)) return taskResult(data, revision);
+  if (Object.keys(data).length === 1) {
+    if (isTask(data.task)) return taskResult(data.task, revision);
+    if (isReply(data.message)) return responseResult({ message: data.message }, revision);
+  }
+  return { content: toBlocks(parts, revision), structuredContent: data };
+}
+
+function isTask(value: unknown): value is Task {
+  if (!isObject(value) || !isObject(value.status)) return false;
+  return (
+    typeof value.contextId === 'string' && TASK_STATES.includes(value.status.state as TaskState)
+  );
+}
+
+function isReply(value: unknown): value is Message {
+  return isObject(value) && value.role === 'ROLE_AGENT' && Array.isArray(value.parts);
 }
