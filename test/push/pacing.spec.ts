@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { pushOptions } from '../../src/config/push.options.js';
-import { KeyedSemaphore } from '../../src/push/delivery/keyed-semaphore.js';
-import { retryDelay } from '../../src/push/delivery/retry-schedule.js';
+import { KeyedSemaphore } from '../../src/push/delivery/request-limiter.js';
+import { retryDelay } from '../../src/push/delivery/delivery-worker.js';
 
 const HOUR = 3_600_000;
 

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { AgentPolicy } from '../../config/agent.options.js';
 import { A2aError, invalidParams } from '../../protocol/errors.js';
 import type { SendMessageResponse } from '../../protocol/operations.js';
-import { requirePush } from '../../push/configs/require-push.js';
+import { requirePush } from '../../push/configs/config-request.js';
 import { PushService } from '../../push/management/push.service.js';
 import { Agents } from '../../skills/agents.js';
 import { TasksService } from '../../tasks/api/tasks.service.js';

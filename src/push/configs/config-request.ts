@@ -2,11 +2,11 @@ import type { Caller } from '../../auth/caller.js';
 import { requireScope } from '../../auth/scopes.js';
 import type { AddressChecker } from '../../http/address/address-checker.js';
 import { AddressRefused } from '../../http/address/address-rule.js';
-import { type FieldViolation, invalidParams } from '../../protocol/errors.js';
+import { A2aError, type FieldViolation, invalidParams } from '../../protocol/errors.js';
 import type { A2aVersion, TaskPushNotificationConfig } from '../../protocol/operations.js';
+import type { Agent } from '../../skills/agent.js';
 import type { Agents } from '../../skills/agents.js';
 import type { Attachment, TaskDraft } from '../../tasks/model/task-draft.js';
-import { requirePush } from './require-push.js';
 
 /** Where a message's own config lies in the request, for errors. */
 export const INLINE_PATH = 'configuration.taskPushNotificationConfig.';
@@ -21,7 +21,21 @@ const HEADER_RULE =
   'with no space at either end';
 const SCHEME = /^[\w!#$%&'*+.^`|~-]{1,64}$/;
 
-function violationsOf(config: TaskPushNotificationConfig): FieldViolation[] {
+/** Throws unless the agent sends webhooks. A task's own agent decides, whichever was called. */
+export function requirePush({ policy }: Agent): void {
+  if (policy.capabilities.pushNotifications) return;
+  throw new A2aError(
+    'PUSH_NOTIFICATION_NOT_SUPPORTED',
+    'This agent sends no push notifications. Poll the task instead.',
+  );
+}
+
+/** Gives the origin of a config that may be set. `path` is where it lies in the request. */
+export async function checkConfig(
+  addresses: AddressChecker,
+  config: TaskPushNotificationConfig,
+  path: string,
+): Promise<string> {
   const { url, token, authentication } = config;
   const violations: FieldViolation[] = [];
   if (url.length > MAX_URL_LENGTH) {
@@ -37,12 +51,18 @@ function violationsOf(config: TaskPushNotificationConfig): FieldViolation[] {
   if (authentication?.credentials && !HEADER_VALUE.test(authentication.credentials)) {
     violations.push({ field: 'authentication.credentials', description: HEADER_RULE });
   }
-  return violations;
+  try {
+    if (violations.length === 0) return (await addresses.accept(url)).origin;
+  } catch (error) {
+    if (!(error instanceof AddressRefused)) throw error;
+    violations.push({ field: 'url', description: error.requirement });
+  }
+  throw invalidParams(...violations.map((each) => ({ ...each, field: path + each.field })));
 }
 
 /** A config that has passed every check which does not need its task. */
 export class ConfigRequest implements Attachment {
-  private constructor(
+  constructor(
     private readonly agents: Agents,
     readonly caller: Caller,
     readonly config: TaskPushNotificationConfig,
@@ -50,27 +70,6 @@ export class ConfigRequest implements Attachment {
     readonly origin: string,
     readonly path: string,
   ) {}
-
-  static async check(
-    addresses: AddressChecker,
-    agents: Agents,
-    caller: Caller,
-    config: TaskPushNotificationConfig,
-    version: A2aVersion,
-    path: string,
-  ): Promise<ConfigRequest> {
-    const violations = violationsOf(config);
-    if (violations.length === 0) {
-      try {
-        const { origin } = await addresses.accept(config.url);
-        return new ConfigRequest(agents, caller, config, version, origin, path);
-      } catch (error) {
-        if (!(error instanceof AddressRefused)) throw error;
-        violations.push({ field: 'url', description: error.requirement });
-      }
-    }
-    throw invalidParams(...violations.map((each) => ({ ...each, field: path + each.field })));
-  }
 
   /** A webhook reads the task, so the write scope that sending needs is not enough. */
   attachTo({ head }: TaskDraft): void {

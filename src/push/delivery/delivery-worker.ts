@@ -11,7 +11,6 @@ import type { Delivery } from './delivery.js';
 import { LEASE_TRUST_MS } from './lease.js';
 import type { AttemptRecord } from './push-attempt.entity.js';
 import { RequestLimiter } from './request-limiter.js';
-import { retryDelay } from './retry-schedule.js';
 import { WebhookSender } from './webhook-sender.js';
 
 const ERROR_PAUSE_MS = 1000;
@@ -22,6 +21,19 @@ type Pause = Pick<Checkpoint, 'retryAt' | 'unlessAfter'>;
 
 function pauseFor(milliseconds: number): Pause {
   return { retryAt: new Date(Date.now() + milliseconds) };
+}
+
+const SHORTEST_JITTERED_MS = 30_000;
+const JITTER = 0.2;
+
+/**
+ * The pause after this many failures of one notification, or `undefined` when it is given up.
+ * Long pauses vary, so that a receiver which comes back is not hit by its whole backlog at once.
+ */
+export function retryDelay(schedule: readonly number[], failures: number): number | undefined {
+  const delay = schedule[failures - 1];
+  if (delay === undefined || delay < SHORTEST_JITTERED_MS) return delay;
+  return Math.round(delay * (1 + JITTER * (2 * Math.random() - 1)));
 }
 
 /** Sends a config's pending notifications, one at a time. */

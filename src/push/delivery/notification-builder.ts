@@ -9,7 +9,6 @@ import { TaskLog } from '../../tasks/store/task-log.js';
 import { TaskReader } from '../../tasks/store/task-reader.js';
 import type { LiveConfig } from '../configs/push-config.entity.js';
 import type { Lease, TaskRef } from './lease.js';
-import type { Envelope } from './signed-headers.js';
 import { StateChanges } from './state-changes.js';
 
 const NO_HISTORY: TaskShape = { historyLength: 0 };
@@ -17,6 +16,13 @@ const CONTENT_TYPES: Record<A2aVersion, string> = {
   '1.0': 'application/a2a+json',
   '0.3': 'application/json',
 };
+
+/** One thing to tell a receiver. Its id and body are the same on every attempt. */
+export interface Envelope {
+  readonly id: string;
+  readonly contentType: string;
+  readonly body: Buffer;
+}
 
 /** What one config is told about one event of its task's log. */
 export interface PushNotification extends Envelope {
@@ -112,12 +118,8 @@ export class NotificationBuilder {
   private whole(task: TaskRef, config: LiveConfig, seq: number, content: Task): PushNotification {
     const encode = this.encoders.get(config.version);
     if (!encode) throw new Error(`No binding has said how A2A ${config.version} writes a task.`);
-    return toNotification(
-      config,
-      seq,
-      this.eventName(task, content.status.state),
-      encode(this.links.inTask(content)),
-    );
+    const event = this.eventName(task, content.status.state);
+    return toNotification(config, seq, event, encode(this.links.inTask(content)));
   }
 
   private eventName({ skill, skillVersion }: TaskRef, state: TaskState): string {

@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
 import { v7 as uuidv7 } from 'uuid';
@@ -8,10 +9,9 @@ import { failSpan, inSpan } from '../../http/spans.js';
 import { toTraceHeaders, type TraceHeaders } from '../../http/trace-headers.js';
 import { startTaskSpan, type TracedTask } from '../../tasks/model/task-span.js';
 import type { Destination } from '../configs/destination.js';
-import type { PushNotification } from './notification-builder.js';
+import type { Envelope, PushNotification } from './notification-builder.js';
 import type { AttemptRecord } from './push-attempt.entity.js';
 import { type Outcome, ResponseHandler } from './response-handler.js';
-import { type Envelope, signedHeaders } from './signed-headers.js';
 
 const UNKNOWN_SECRET: Outcome = {
   error: 'The config was encrypted with a secret that ERRAND_SECRET does not list.',
@@ -85,4 +85,28 @@ export class WebhookSender {
       return outcome;
     });
   }
+}
+
+/**
+ * The headers of one attempt. The signature is that of Standard Webhooks with the secret
+ * `whsec_` + base64(token). Node's HMAC is used because the reference library hashes in JavaScript.
+ */
+function signedHeaders(
+  { token, authentication }: Destination,
+  { id, contentType, body }: Envelope,
+): Record<string, string> {
+  const timestamp = String(Math.floor(Date.now() / 1000));
+  const hmac = createHmac('sha256', token).update(`${id}.${timestamp}.`).update(body);
+  const headers: Record<string, string> = {
+    'content-type': contentType,
+    'user-agent': 'Errand',
+    'x-a2a-notification-token': token,
+    'webhook-id': id,
+    'webhook-timestamp': timestamp,
+    'webhook-signature': `v1,${hmac.digest('base64')}`,
+  };
+  if (authentication?.credentials) {
+    headers.authorization = `${authentication.scheme} ${authentication.credentials}`;
+  }
+  return headers;
 }

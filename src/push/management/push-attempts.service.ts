@@ -6,17 +6,15 @@ import { Revocations } from '../../auth/revocations.js';
 import { PushSettings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
 import { A2aError } from '../../protocol/errors.js';
-import { Agents } from '../../skills/agents.js';
-import { TaskAccess } from '../../tasks/store/task-access.js';
 import { DestinationVault } from '../configs/destination.js';
 import { PushConfigStore } from '../configs/push-config.store.js';
-import { requirePush } from '../configs/require-push.js';
 import { AttemptReports } from '../delivery/attempt-reports.js';
 import { NotificationBuilder, webhookId } from '../delivery/notification-builder.js';
 import { PushAttempt } from '../delivery/push-attempt.entity.js';
 import { PushParticipant } from '../delivery/push.participant.js';
 import { WebhookSender } from '../delivery/webhook-sender.js';
 import type { AttemptPage, AttemptQuery, AttemptView } from './push-attempt.dto.js';
+import { PushService } from './push.service.js';
 
 /** Shows what became of a task's webhooks, and sends one again on request. */
 @Injectable()
@@ -25,9 +23,8 @@ export class PushAttemptsService {
 
   constructor(
     private readonly options: PushSettings,
-    private readonly agents: Agents,
     database: Database,
-    private readonly access: TaskAccess,
+    private readonly push: PushService,
     private readonly notifications: NotificationBuilder,
     private readonly participant: PushParticipant,
     private readonly reports: AttemptReports,
@@ -41,7 +38,7 @@ export class PushAttemptsService {
 
   /** Newest first, those of deleted configs included. */
   async list(caller: Caller, taskId: string, query: AttemptQuery = {}): Promise<AttemptPage> {
-    requirePush(this.agents.of(await this.access.find(caller, taskId, 'read')));
+    await this.push.taskOf(caller, taskId, 'read');
     const { pageSize = this.options.pageSize, pageToken } = query;
     const found = await this.attempts.find({
       where: { taskId, ...(pageToken && { id: LessThan(pageToken) }) },
@@ -56,8 +53,7 @@ export class PushAttemptsService {
 
   /** One more attempt at the same notification, made now. If that notification held others up, they follow. */
   async resend(caller: Caller, taskId: string, id: string): Promise<AttemptView> {
-    const task = await this.access.find(caller, taskId, 'both');
-    requirePush(this.agents.of(task));
+    const task = await this.push.taskOf(caller, taskId, 'both');
     const earlier = isUuid(id)
       ? await this.attempts.findOne({ where: { taskId, id }, relations: { config: true } })
       : null;

@@ -11,11 +11,10 @@ import type { Attachment } from '../../tasks/model/task-draft.js';
 import type { TaskHead } from '../../tasks/model/task-head.js';
 import { TaskAccess } from '../../tasks/store/task-access.js';
 import { ConfigRegistrar } from '../configs/config-registrar.js';
-import { ConfigRequest, INLINE_PATH } from '../configs/config-request.js';
+import { checkConfig, ConfigRequest, INLINE_PATH, requirePush } from '../configs/config-request.js';
 import { DestinationVault } from '../configs/destination.js';
 import type { LiveConfig } from '../configs/push-config.entity.js';
 import { PushConfigStore } from '../configs/push-config.store.js';
-import { requirePush } from '../configs/require-push.js';
 import { LEASE_TRUST_MS } from '../delivery/lease.js';
 import { PushParticipant } from '../delivery/push.participant.js';
 
@@ -48,7 +47,8 @@ export class PushService implements OnModuleInit {
     agent?: string,
   ): Promise<Attachment> {
     requirePush(this.agents.of({ agent: agent ?? null }));
-    return ConfigRequest.check(this.addresses, this.agents, caller, config, version, INLINE_PATH);
+    const origin = await checkConfig(this.addresses, config, INLINE_PATH);
+    return new ConfigRequest(this.agents, caller, config, version, origin, INLINE_PATH);
   }
 
   /** Sets a config on a task, in place of any that has its id. */
@@ -59,14 +59,8 @@ export class PushService implements OnModuleInit {
     agent?: string,
   ): Promise<StoredPushConfig> {
     const { id } = await this.taskOf(caller, config.taskId, 'both', agent);
-    const request = await ConfigRequest.check(
-      this.addresses,
-      this.agents,
-      caller,
-      config,
-      version,
-      '',
-    );
+    const origin = await checkConfig(this.addresses, config, '');
+    const request = new ConfigRequest(this.agents, caller, config, version, origin, '');
     const registration = await this.participant.amend(id, (draft, tx) => {
       request.attachTo(draft);
       return this.registrar.register(tx, draft, request);
@@ -101,7 +95,8 @@ export class PushService implements OnModuleInit {
     if (isText(id) && (await this.store.delete(taskId, id))) await setTimeout(LEASE_TRUST_MS);
   }
 
-  private async taskOf(...wanted: Parameters<TaskAccess['find']>): Promise<TaskHead> {
+  /** A task that the caller may use, of an agent that sends webhooks. */
+  async taskOf(...wanted: Parameters<TaskAccess['find']>): Promise<TaskHead> {
     const task = await this.access.find(...wanted);
     requirePush(this.agents.of(task));
     return task;
