@@ -1,3 +1,5 @@
+import type { Server } from 'node:http';
+import { Server as TlsServer } from 'node:tls';
 import {
   Inject,
   Logger,
@@ -6,17 +8,14 @@ import {
   type OnApplicationBootstrap,
 } from '@nestjs/common';
 import { HttpAdapterHost, ModuleRef } from '@nestjs/core';
-import type { Server } from 'node:http';
-import { Server as TlsServer } from 'node:tls';
 import { FirstAccount } from '../auth/keys/first-account.js';
 import { ERRAND_CONFIG, type ErrandConfig } from '../config/errand-config.js';
 import { isLoopback } from '../config/loopback.js';
 import { ErrandRouter } from '../http/mount/errand-router.js';
-import { ParserBypass } from '../http/mount/parser-bypass.js';
 import { BoundAdapter } from './bound-adapter.js';
 
 /** Inside a team's application, does what `serve()` does for a server of Errand's own. */
-@Module({ providers: [ParserBypass] })
+@Module({})
 export class HostedModule implements NestModule, OnApplicationBootstrap {
   private readonly logger = new Logger('Errand');
   private first?: FirstAccount;
@@ -26,7 +25,14 @@ export class HostedModule implements NestModule, OnApplicationBootstrap {
     private readonly adapterHost: HttpAdapterHost,
     private readonly moduleRef: ModuleRef,
     private readonly router: ErrandRouter,
-  ) {}
+  ) {
+    // Added as the application is made, so that it comes first. A testing module gets its adapter
+    // later, and an application context has none.
+    adapterHost.init$.subscribe(() => {
+      const { httpAdapter } = adapterHost;
+      if (httpAdapter?.getType() === 'express') httpAdapter.use(router.bypassParsers);
+    });
+  }
 
   /** Nest calls this before any module starts. */
   configure(): void {

@@ -1,9 +1,9 @@
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import { ExpressAdapter } from '@nestjs/platform-express';
-import { type Express, type RequestHandler, Router } from 'express';
+import { type Express, type Request, type RequestHandler, Router } from 'express';
 import { HttpSettings } from '../../config/settings.js';
 import { expandRoute } from './agent-routes.js';
-import { revealBody } from './hidden-body.js';
 import { mountedPathOf } from './mounted-controller.decorator.js';
 import type { Route } from './receive-routes.js';
 import { RouteTable } from './route-table.js';
@@ -13,6 +13,13 @@ const BUSIEST_FIRST = [/^\/a2a\b/, /^\/agents\/[^/]+\/a2a\b/, /^/];
 
 const AGENT_DOCUMENT = /^\/\.well-known\/(agent-card\.json$|agent\.json$|agent-skills\/)/;
 const OAUTH_DOCUMENT = /^\/\.well-known\/oauth-(?:authorization-server|protected-resource)(\/.*)/;
+
+const HIDDEN = Symbol('hiddenHeaders');
+
+type HidingRequest = IncomingMessage & { [HIDDEN]?: IncomingHttpHeaders };
+
+/** In HTTP, a request with neither of these has no body. */
+const FRAMING = ['content-length', 'transfer-encoding'];
 
 /**
  * Serves Errand's routes behind the application's middleware. On them, a request's `url` and `path`
@@ -70,8 +77,16 @@ export class ErrandRouter {
     );
   }
 
-  /** Whether one of Errand's controllers will answer a request for this path of the application. */
-  serves(method: string, path: string): boolean {
+  /**
+   * Takes the requests for Errand's routes past an application's body parsers, which have other
+   * limits and other errors. It must be the application's first middleware.
+   */
+  readonly bypassParsers: RequestHandler = (request, _response, next) => {
+    if (FRAMING.some((name) => name in request.headers) && this.serves(request)) hideBody(request);
+    next();
+  };
+
+  private serves({ method, path }: Request): boolean {
     return this.own.has(method, path) && !this.ahead.has(method, path);
   }
 
@@ -81,7 +96,8 @@ export class ErrandRouter {
   }
 
   private readonly enter: RequestHandler = (request, response, next) => {
-    revealBody(request);
+    const hidden = (request as HidingRequest)[HIDDEN];
+    if (hidden) Object.assign(request.headers, hidden);
     this.router(request, response, next);
   };
 
@@ -90,5 +106,15 @@ export class ErrandRouter {
     const subject = OAUTH_DOCUMENT.exec(path)?.[1];
     if (subject === undefined) return AGENT_DOCUMENT.test(path);
     return `${subject}/`.startsWith(`${new URL(this.config.publicUrl).pathname}/`);
+  }
+}
+
+/** Makes a request look as if it had no body, so that any parser on its way leaves it unread. */
+function hideBody(request: HidingRequest): void {
+  const { headers } = request;
+  const hidden: IncomingHttpHeaders = (request[HIDDEN] = {});
+  for (const name of FRAMING.filter((name) => name in headers)) {
+    hidden[name] = headers[name];
+    delete headers[name];
   }
 }
