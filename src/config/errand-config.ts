@@ -14,8 +14,7 @@ import { operationsOptions } from './operations.options.js';
 import { protocolOptions } from './protocol.options.js';
 import { pushOptions } from './push.options.js';
 import { MIN_SECRET_LENGTH, serverOptions } from './server.options.js';
-import { describeIssue, toProblems } from './setting-problems.js';
-import { type SettingProblem, SettingsError } from './settings-error.js';
+import { describeIssue, type SettingProblem, SettingsError, toProblems } from './settings-error.js';
 import { taskOptions } from './task.options.js';
 
 export const optionsSchema = z.strictObject({

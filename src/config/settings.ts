@@ -1,5 +1,10 @@
 import type { FactoryProvider } from '@nestjs/common';
+import { callOptions } from './call.options.js';
+import { creditOptions } from './credit.options.js';
 import { ERRAND_CONFIG, type ErrandConfig } from './errand-config.js';
+import { fileOptions } from './file.options.js';
+import { mcpOptions } from './mcp.options.js';
+import { oauthOptions } from './oauth.options.js';
 
 /** An injectable class whose members are some of the options. */
 type Settings<Key extends keyof ErrandConfig> = (abstract new () => Readonly<
@@ -10,6 +15,11 @@ type Settings<Key extends keyof ErrandConfig> = (abstract new () => Readonly<
 
 function settings<Key extends keyof ErrandConfig>(...keys: Key[]): Settings<Key> {
   return Object.assign(class {}, { keys }) as unknown as Settings<Key>;
+}
+
+/** The names of a whole category of options. */
+function all<Options extends object>(options: Options): (keyof Options)[] {
+  return Object.keys(options) as (keyof Options)[];
 }
 
 /** For whatever only writes links. */
@@ -46,35 +56,15 @@ export abstract class AccessSettings extends settings(
   'failedSignInLimit',
 ) {}
 
-export abstract class OAuthSettings extends settings(
-  'publicUrl',
-  'agents',
-  'identityProvider',
-  'oauth',
-  'oauthResource',
-  'oauthAccessTokenLifetime',
-  'oauthRefreshTokenLifetime',
-  'oauthRegistrationLimit',
-) {}
+export abstract class OAuthSettings extends settings('publicUrl', 'agents', ...all(oauthOptions)) {}
 
-export abstract class CreditSettings extends settings(
-  'publicUrl',
-  'startingCredits',
-  'creditPrices',
-  'approvalTimeout',
-) {}
+export abstract class CreditSettings extends settings('publicUrl', ...all(creditOptions)) {}
 
 export abstract class FileSettings extends settings(
   'publicUrl',
   'databaseUrl',
   'dataDir',
-  'blobDir',
-  'blobS3',
-  'fileLinkLifetime',
-  'uploadLifetime',
-  'maxFileBytes',
-  'fileQuotaBytes',
-  'fileAllow',
+  ...all(fileOptions),
 ) {}
 
 export abstract class SkillSettings extends settings('defaultSkill') {}
@@ -96,12 +86,9 @@ export abstract class PushSettings extends settings('secrets', 'pageSize', 'push
 
 export abstract class CallSettings extends settings(
   'publicUrl',
-  'callAgents',
-  'callAllow',
-  'callRequestTimeout',
-  'maxCallDepth',
   'maxStepResultBytes',
   'shutdownGrace',
+  ...all(callOptions),
 ) {}
 
 export abstract class A2aSettings extends settings(
@@ -121,10 +108,8 @@ export abstract class A2aSettings extends settings(
 
 export abstract class McpSettings extends settings(
   'publicUrl',
-  'mcp',
-  'mcpOrigins',
-  'mcpWait',
   'streamHeartbeat',
+  ...all(mcpOptions),
 ) {}
 
 export abstract class OperationsSettings extends settings('logLevel', 'requestLog', 'retention') {}

@@ -1,11 +1,16 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import {
+  createServer,
+  IncomingMessage,
+  type Server,
+  type ServerOptions,
+  ServerResponse,
+} from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { ExpressAdapter } from '@nestjs/platform-express';
-import type { Express } from 'express';
+import type { Express, Request, Response } from 'express';
 import { SettingsError } from '../config/settings-error.js';
 import { dropWhenSlow } from './drop-when-slow.js';
-import { expressMessages } from './express-messages.js';
 
 const HTTP_LIMITS = {
   // These two bound the reading of a request. Its answer may take as long as it needs.
@@ -74,4 +79,17 @@ export class BoundAdapter extends ExpressAdapter {
     clearInterval(sweep);
     clearTimeout(deadline);
   }
+}
+
+/**
+ * Server options that have Node make its requests and responses as Express's own from the start.
+ * Express otherwise swaps the prototype of each, which sends all of Node's HTTP code down V8's slow
+ * paths and costs about a third of a call's time.
+ */
+function expressMessages(express: Express): ServerOptions {
+  class ExpressRequest extends IncomingMessage {}
+  class ExpressResponse<Incoming extends IncomingMessage> extends ServerResponse<Incoming> {}
+  express.request = Object.setPrototypeOf(ExpressRequest.prototype, express.request) as Request;
+  express.response = Object.setPrototypeOf(ExpressResponse.prototype, express.response) as Response;
+  return { IncomingMessage: ExpressRequest, ServerResponse: ExpressResponse };
 }

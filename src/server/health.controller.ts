@@ -9,19 +9,18 @@ interface Health {
 
 /** Probes for an orchestrator or a load balancer. */
 @ErrandController('health')
+@Public()
 export class HealthController implements OnModuleDestroy {
   private stopping = false;
 
   constructor(private readonly database: Database) {}
 
-  @Public()
   @Get('live')
   @Header('Cache-Control', 'no-store')
   live(): Health {
     return { status: 'ok' };
   }
 
-  @Public()
   @Get('ready')
   @Header('Cache-Control', 'no-store')
   async ready(@Res({ passthrough: true }) response: Response): Promise<Health> {

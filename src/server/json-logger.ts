@@ -28,6 +28,11 @@ function surroundings(): object {
 
 /** Writes what goes through Nest's `Logger` as one line of JSON each. */
 export class JsonLogger implements LoggerService {
+  readonly fatal = this.writer('fatal');
+  readonly error = this.writer('error');
+  readonly warn = this.writer('warn');
+  readonly debug = this.writer('debug');
+  readonly verbose = this.writer('trace');
   private readonly pino: Logger;
 
   constructor(level: ErrandConfig['logLevel'], destination?: DestinationStream) {
@@ -45,24 +50,9 @@ export class JsonLogger implements LoggerService {
     this.write(BOOT_CONTEXTS.has(rest.at(-1) as string) ? 'debug' : 'info', message, rest);
   }
 
-  warn(message: unknown, ...rest: unknown[]): void {
-    this.write('warn', message, rest);
-  }
-
-  error(message: unknown, ...rest: unknown[]): void {
-    this.write('error', message, rest);
-  }
-
-  fatal(message: unknown, ...rest: unknown[]): void {
-    this.write('fatal', message, rest);
-  }
-
-  debug(message: unknown, ...rest: unknown[]): void {
-    this.write('debug', message, rest);
-  }
-
-  verbose(message: unknown, ...rest: unknown[]): void {
-    this.write('trace', message, rest);
+  /** The method for one level. */
+  private writer(level: Level): LoggerService['log'] {
+    return (message: unknown, ...rest: unknown[]) => this.write(level, message, rest);
   }
 
   private reportDropped(droppedLines: number): void {
