@@ -42,32 +42,15 @@ export class Negotiator {
   admit(caller: Caller, tenant: unknown, announced?: string, requested?: string): Call {
     const agent = calledAgent(this.agents, undefined, tenant);
     this.limiter.consumeCall(caller, agent.ratePolicy);
+    this.check(agent, tenant, announced, '1.0');
+    const extensions = this.activate(agent, requested);
+    return { caller, agent: agent.name, version: '1.0', extensions };
+  }
+
+  /** Refuses a wrong `tenant`, and a version that is off: the one announced, or that of the shapes. */
+  check(agent: Agent, tenant: unknown, announced?: string, spoken?: A2aVersion): void {
+    const { policy } = agent;
     this.checkTenant(agent, tenant);
-    this.checkVersion(agent, announced, '1.0');
-    return {
-      caller,
-      agent: agent.name,
-      version: '1.0',
-      extensions: this.activate(agent, requested),
-    };
-  }
-
-  /** Refuses a `tenant` that is not this agent's name. It means nothing where the root is alone. */
-  checkTenant({ name }: Agent, tenant: unknown): void {
-    if ((tenant ?? '') === '' || tenant === name || this.agents.names().length === 0) return;
-    const description =
-      name === undefined
-        ? `must be left out, or name one of the agents: ${this.agents.names().join(', ')}`
-        : `must be left out, or be "${name}", since this call is for that agent`;
-    throw invalidParams({ field: 'tenant', description });
-  }
-
-  /** Refuses a call unless both the version it announces and the one its shapes are in are on. */
-  checkVersion(
-    { policy }: Agent,
-    announced: string | undefined,
-    spoken: A2aVersion | undefined,
-  ): void {
     if (announced === undefined) {
       requireVersion(policy, '0.3', 'A call without A2A-Version counts as 0.3, which');
     } else {
@@ -86,6 +69,16 @@ export class Negotiator {
       else if (required) throw extensionRequired(uri);
     }
     return active;
+  }
+
+  /** A `tenant` must be this agent's name. It means nothing where the root is alone. */
+  private checkTenant({ name }: Agent, tenant: unknown): void {
+    if ((tenant ?? '') === '' || tenant === name || this.agents.names().length === 0) return;
+    const description =
+      name === undefined
+        ? `must be left out, or name one of the agents: ${this.agents.names().join(', ')}`
+        : `must be left out, or be "${name}", since this call is for that agent`;
+    throw invalidParams({ field: 'tenant', description });
   }
 }
 

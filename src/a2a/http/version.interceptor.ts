@@ -27,8 +27,7 @@ export class VersionInterceptor implements NestInterceptor {
     const dialect = binding.dialectOf(request);
     const tenant = binding.tenantOf(request);
     const agent = calledAgent(this.agents, addressedAgent(request), tenant);
-    this.negotiator.checkTenant(agent, tenant);
-    this.negotiator.checkVersion(agent, announcedVersion(request), dialect?.version);
+    this.negotiator.check(agent, tenant, announcedVersion(request), dialect?.version);
 
     if (dialect) {
       const { version } = dialect;

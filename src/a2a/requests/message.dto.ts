@@ -1,6 +1,6 @@
 import { ApiProperty, ApiSchema } from '@nestjs/swagger';
 import { ArrayNotEmpty, IsArray, IsIn, IsObject, IsOptional } from 'class-validator';
-import { OptionalProperty } from '../../auth/optional.decorators.js';
+import { OptionalProperty, OptionalText } from '../../auth/optional.decorators.js';
 import { IsId } from '../../http/text-rules.js';
 import { MAX_ID_LENGTH } from '../../protocol/limits.js';
 import type { Message, Metadata, Part, Role } from '../../protocol/task.js';
@@ -20,18 +20,16 @@ export class MessageDto implements Message {
   @IsId()
   messageId!: string;
 
-  @OptionalProperty({
+  @OptionalText({
     maxLength: MAX_ID_LENGTH,
     description: 'The conversation. Left out, a new one is made.',
   })
-  @IsId()
   contextId?: string;
 
-  @OptionalProperty({
+  @OptionalText({
     maxLength: MAX_ID_LENGTH,
     description: 'The task whose question this message answers.',
   })
-  @IsId()
   taskId?: string;
 
   @ApiProperty({ enum: ROLES, enumName: 'Role' })

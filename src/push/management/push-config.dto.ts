@@ -1,7 +1,6 @@
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsString, ValidateNested } from 'class-validator';
-import { OptionalProperty } from '../../auth/optional.decorators.js';
-import { IsId } from '../../http/text-rules.js';
+import { OptionalProperty, OptionalText } from '../../auth/optional.decorators.js';
 import { MAX_ID_LENGTH } from '../../protocol/limits.js';
 import type { TaskPushNotificationConfig } from '../../protocol/operations.js';
 
@@ -18,8 +17,7 @@ export class AuthenticationDto {
 
 @ApiSchema({ name: 'TaskPushNotificationConfig', description: 'A webhook on a task.' })
 export class PushConfigDto implements TaskPushNotificationConfig {
-  @OptionalProperty({ maxLength: MAX_ID_LENGTH, description: 'Left out, one is made.' })
-  @IsId()
+  @OptionalText({ maxLength: MAX_ID_LENGTH, description: 'Left out, one is made.' })
   id?: string;
 
   @ApiPropertyOptional({ type: String, readOnly: true })
