@@ -100,6 +100,12 @@ const layers = {
   },
 };
 
+/** The one file whose SQL may write the table of tasks. */
+const TASK_WRITES = 'src/tasks/store/task-writes.ts';
+
+const WRITES_TASKS =
+  /\b(INSERT\s+INTO|UPDATE|DELETE\s+FROM|MERGE\s+INTO|TRUNCATE(\s+TABLE)?)\s+(ONLY\s+)?"?errand"?\."?tasks\b/i;
+
 export default defineConfig(
   { ignores: ['dist', 'coverage', '**/.errand'] },
   js.configs.recommended,
@@ -126,5 +132,18 @@ export default defineConfig(
     files: ['{src,examples}/**/*.ts'],
     plugins: { errand: { rules: { layers, 'no-cycles': noCycles } } },
     rules: { 'errand/layers': 'error', 'errand/no-cycles': 'error' },
+  },
+  {
+    files: ['{src,examples}/**/*.ts'],
+    ignores: [TASK_WRITES],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: `Literal[value=${WRITES_TASKS}], TemplateElement[value.cooked=${WRITES_TASKS}]`,
+          message: `Only ${TASK_WRITES} may write errand.tasks.`,
+        },
+      ],
+    },
   },
 );

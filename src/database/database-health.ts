@@ -4,7 +4,8 @@ import type { Backend } from './backend.js';
 import { isContention, isReadOnly, isStorageFault, wentUnanswered } from './database-errors.js';
 import { withDeadline } from './deadline.js';
 import { FailureLog } from './failure-log.js';
-import { checkWrite } from './write-checks.js';
+import type { Statement } from './sql.js';
+import { checkWrite, DEFAULT_PROBE } from './write-checks.js';
 
 const CHECK_EVERY_MS = 1000;
 const ANSWER_WITHIN_MS = 2000;
@@ -24,6 +25,7 @@ interface Failures {
  */
 export class DatabaseHealth {
   private readonly log = new FailureLog();
+  private probe = DEFAULT_PROBE;
   /** What the next check has to look into. */
   private failures: Failures | undefined;
   private storageFault?: { error: Error; until: number };
@@ -35,6 +37,11 @@ export class DatabaseHealth {
 
   constructor(private readonly backend: Backend) {
     backend.enginePool.onFailure = backend.ormPool.onFailure = (error): void => this.report(error);
+  }
+
+  /** Has every check run this statement, which must need what a real write does and change nothing. */
+  probeWith(statement: Statement): void {
+    this.probe = statement;
   }
 
   /** Takes note of a call that found the database unavailable. */
@@ -72,7 +79,7 @@ export class DatabaseHealth {
       return false;
     }
     try {
-      await checkWrite(this.backend.enginePool);
+      await checkWrite(this.backend.enginePool, this.probe);
       return true;
     } catch (error) {
       this.report(error as Error);
@@ -115,7 +122,7 @@ export class DatabaseHealth {
     try {
       // Only a real commit shows a primary that waits for a standby which is gone.
       const commitOnly = unanswered ? 0 : undefined;
-      await checkWrite(this.backend.enginePool, fault ? ROOM_KILOBYTES : commitOnly);
+      await checkWrite(this.backend.enginePool, this.probe, fault ? ROOM_KILOBYTES : commitOnly);
     } catch (error) {
       return error as Error;
     }

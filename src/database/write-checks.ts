@@ -2,21 +2,22 @@ import { randomBytes } from 'node:crypto';
 import type { Pool } from './pool.js';
 import type { Statement } from './sql.js';
 
-const WRITE_NOTHING: Statement = {
+/** The probe of a process that has no task engine, which brings a stricter one. */
+export const DEFAULT_PROBE: Statement = {
   name: 'health.write-nothing',
-  text: `
-    WITH nothing AS (INSERT INTO errand.tasks (id) SELECT NULL WHERE FALSE)
-    SELECT has_schema_privilege('errand', 'CREATE') AS "mayCreate"`,
+  text: 'DELETE FROM errand.delayed_jobs WHERE FALSE',
 };
 
+const MAY_CREATE = `SELECT WHERE has_schema_privilege('errand', 'CREATE')`;
+
 /**
- * Rejects unless a task could be stored. With no `kilobytes` it writes nothing, and finds a server
- * that is away or read-only, a missing privilege and a locked table. With them it commits a table
- * of that size and drops it: free space inside an existing table would hide a full disk.
+ * Rejects unless the database takes writes. `probe` writes nothing, and finds a server that is away
+ * or read-only, a missing privilege and a locked table. With `kilobytes` it also commits a table of
+ * that size and drops it: free space inside an existing table would hide a full disk.
  */
-export async function checkWrite(pool: Pool, kilobytes?: number): Promise<void> {
-  const { rows } = await pool.run<{ mayCreate: boolean }>(WRITE_NOTHING);
-  if (kilobytes === undefined || !rows[0]!.mayCreate) {
+export async function checkWrite(pool: Pool, probe: Statement, kilobytes?: number): Promise<void> {
+  await pool.run(probe);
+  if (kilobytes === undefined || (await pool.run(MAY_CREATE)).rows.length === 0) {
     return;
   }
   const table = `errand.write_check_${randomBytes(6).toString('hex')}`;

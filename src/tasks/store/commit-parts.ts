@@ -1,7 +1,7 @@
 import { onlyAppends } from '../model/journal-place.js';
 import type { TaskDraft } from '../model/task-draft.js';
-import { announcement } from './channels.js';
 import { type CommitPart, inputPart } from './commit-input.js';
+import { fence, insertDrafts, updateDrafts } from './task-writes.js';
 
 /*
  * NOTIFY makes commits queue behind one another, so it is kept for `shared` tasks: those that have
@@ -94,53 +94,16 @@ const CREATED: CommitPart = {
       ORDER BY message_id COLLATE "C", key_owner COLLATE "C"
       ON CONFLICT DO NOTHING
       RETURNING task_id AS id
-    ), created AS (
-      INSERT INTO errand.tasks AS t (
-        id, version, seq, attempt, state, status_at, phase, replica, due_at, exclusive_key, hooked,
-        shared, status, metadata, control, account_id, credential_id, owner, context_id, skill,
-        skill_version, read_scope, write_scope, origin, agent)
-      SELECT
-        id, version, seq, attempt, state, status_at, phase, replica, due_at, exclusive_key, hooked,
-        shared, status::json, metadata::json, control::json, account_id, credential_id, owner,
-        context_id, skill, skill_version, read_scope, write_scope, origin::json, agent
-      FROM changes WHERE ${hasLanded('id', 'keyed')}
-      RETURNING t.id, ${announcement('$1::text')}
+    ), created AS (${insertDrafts(hasLanded('id', 'keyed'))}
     )`,
 };
 
-/**
- * Any other change lands only on the unfinished row that it was drafted from. A row that someone
- * holds locked is skipped, so that it delays no other.
- */
-function fence(lock: string): string {
-  return `LATERAL (
-    SELECT ctid FROM errand.tasks WHERE id = c.id AND version = c.base AND phase <> 'done'
-    FOR ${lock} SKIP LOCKED
-  ) locked`;
-}
-
-function update(name: string, condition: string): string {
-  return `
-    ${name} AS (
-      UPDATE errand.tasks t SET
-        version = c.version, seq = c.seq, attempt = c.attempt, writes = c.writes,
-        crashes = coalesce(c.crashes, 0), stall = c.stall, state = c.state, status_at = c.status_at,
-        phase = c.phase, replica = c.replica, due_at = c.due_at, exclusive_key = c.exclusive_key,
-        hooked = c.hooked, shared = t.shared OR c.shared, concluded = c.concluded,
-        status = coalesce(c.status::json, t.status),
-        metadata = coalesce(c.metadata::json, t.metadata),
-        control = coalesce(c.control::json, t.control)
-      FROM changes c, ${fence('NO KEY UPDATE')}
-      WHERE c.base > 0 AND t.ctid = locked.ctid AND ${condition}
-      RETURNING t.id, ${announcement('$1::text', 'NOT c.quiet')}
-    )`;
-}
-
+/** Any other change lands only if it passes the `fence`. */
 const CHANGED: CommitPart = {
   concerns: (draft) => writesRow(draft) && draft.messageKey === undefined,
   values: (_, sender) => [sender],
   lands: 'changed',
-  sql: update('changed', 'c.message_id IS NULL'),
+  sql: updateDrafts('changed', 'c.message_id IS NULL'),
 };
 
 const KEY_IS_FREE = `
@@ -152,7 +115,7 @@ const ANSWERED: CommitPart = {
   concerns: answers,
   values: (_, sender) => [sender],
   lands: 'answered',
-  sql: `${update('answered', KEY_IS_FREE)}, answer_keys AS (
+  sql: `${updateDrafts('answered', KEY_IS_FREE)}, answer_keys AS (
       INSERT INTO errand.task_messages (message_id, owner, task_id, named_context)
       SELECT message_id, key_owner, id, FALSE FROM changes
       WHERE ${hasLanded('id', 'answered')}

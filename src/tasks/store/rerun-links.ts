@@ -5,17 +5,11 @@ import type { Sql, Statement } from '../../database/sql.js';
 import type { CommitParticipant } from '../model/commit-participant.js';
 import type { Attachment, Edit, TaskDraft } from '../model/task-draft.js';
 import { TaskCommitter } from './task-committer.js';
+import { BACKDATE } from './task-writes.js';
 
-// A task's waits see the events since it was made, so a rerun that is to see its predecessor's
-// counts as made when that one was.
 const LINK: Statement = {
   name: 'rerun-links.link',
-  text: `
-    WITH backdated AS (
-      UPDATE errand.tasks SET created_at = (SELECT created_at FROM errand.tasks WHERE id = $2)
-      WHERE id = $1 AND $4
-    )
-    INSERT INTO errand.task_reruns (task_id, rerun_of, start) VALUES ($1, $2, $3)`,
+  text: 'INSERT INTO errand.task_reruns (task_id, rerun_of, start) VALUES ($1, $2, $3)',
 };
 
 const FIND: Statement = {
@@ -54,7 +48,8 @@ export class RerunLinks implements CommitParticipant {
   async join(tx: Sql, drafts: readonly TaskDraft[]): Promise<void> {
     for (const { head, attachment } of drafts) {
       const { rerunOf, start, seesEarlierEvents, actor } = attachment as RerunLink;
-      await tx.query(LINK, [head.id, rerunOf, start, seesEarlierEvents]);
+      await tx.query(LINK, [head.id, rerunOf, start]);
+      if (seesEarlierEvents) await tx.query(BACKDATE, [head.id, rerunOf]);
       await this.audit.record(tx, {
         accountId: head.accountId,
         actor,

@@ -5,6 +5,7 @@ import { Database, sqlOf } from '../../database/database.js';
 import type { Sql, Statement } from '../../database/sql.js';
 import type { LogEvent } from '../model/log-event.js';
 import { REMOVABLE } from '../model/task-head.js';
+import { REMOVE } from './task-writes.js';
 
 const PAGE_BYTES = 4 * 1024 * 1024;
 
@@ -31,8 +32,8 @@ const LOCK: Statement = {
 };
 
 /** Webhooks and their attempts go by their foreign keys. */
-const REMOVE: Statement = {
-  name: 'task-remover.remove',
+const BELONGINGS: Statement = {
+  name: 'task-remover.belongings',
   text: `
     WITH log AS (
       DELETE FROM errand.task_log WHERE task_id = ANY($1::uuid[])
@@ -40,11 +41,9 @@ const REMOVE: Statement = {
       DELETE FROM errand.task_journal WHERE task_id = ANY($1)
     ), waits AS (
       DELETE FROM errand.waits WHERE task_id = ANY($1)
-    ), keys AS (
-      DELETE FROM errand.task_messages
-      WHERE message_id = ANY($2::text[]) AND (task_id = ANY($1)) IS TRUE
     )
-    DELETE FROM errand.tasks WHERE id = ANY($1)`,
+    DELETE FROM errand.task_messages
+    WHERE message_id = ANY($2::text[]) AND (task_id = ANY($1)) IS TRUE`,
 };
 
 interface Segment {
@@ -81,7 +80,8 @@ export class TaskRemover {
       const ids = (await tx.query<{ id: string }>(LOCK, [taskIds])).map(({ id }) => id);
       if (ids.length > 0) {
         for (const listener of this.listeners) await listener(manager, [...ids]);
-        await tx.query(REMOVE, [ids, messageIds]);
+        await tx.query(BELONGINGS, [ids, messageIds]);
+        await tx.query(REMOVE, [ids]);
         await also?.(tx);
       }
       return ids.length;
