@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
 import { Database } from './database.js';
-import { Sweep } from './sweep.js';
+import { SweepEvery } from './sweep.js';
 
 const EVERY_MS = 60_000;
 
@@ -18,18 +17,11 @@ const NEGLECTED = `
 /** PGlite has no autovacuum and no checkpointer, so this does their work. */
 @Injectable()
 export class EmbeddedUpkeep {
-  private readonly sweep = new Sweep(EmbeddedUpkeep.name, () => this.tidy());
-
   constructor(private readonly database: Database) {}
 
-  @Interval(EVERY_MS)
+  @SweepEvery(EVERY_MS)
   async run(): Promise<void> {
-    if (this.database.embedded) {
-      await this.sweep.run();
-    }
-  }
-
-  private async tidy(): Promise<void> {
+    if (!this.database.embedded) return;
     const pool = this.database.backend.ormPool;
     await pool.run('SELECT pg_stat_force_next_flush()');
     // One table at a time, because nothing else in the process runs meanwhile.

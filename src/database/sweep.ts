@@ -1,4 +1,5 @@
 import { Logger } from '@nestjs/common';
+import { Interval } from '@nestjs/schedule';
 import { isUnavailable } from './database-errors.js';
 
 /** The work of an `@Interval` method, which the scheduler calls even while the last call runs. */
@@ -18,4 +19,18 @@ export class Sweep {
       })
       .finally(() => (this.running = undefined)));
   }
+}
+
+/** `@Interval` for a method that is all the work of a {@link Sweep}. Any call of it is a `run`. */
+export function SweepEvery(milliseconds: number): MethodDecorator {
+  return (prototype, key, method: PropertyDescriptor) => {
+    const work = method.value as () => Promise<void>;
+    const sweeps = new WeakMap<object, Sweep>();
+    method.value = function (this: object): Promise<void> {
+      const sweep = sweeps.get(this) ?? new Sweep(this.constructor.name, () => work.call(this));
+      sweeps.set(this, sweep);
+      return sweep.run();
+    };
+    Interval(milliseconds)(prototype, key, method);
+  };
 }

@@ -1,9 +1,8 @@
 import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
 import { Counter } from 'prom-client';
 import { Clock } from '../../config/clock.js';
 import { OperationsSettings } from '../../config/settings.js';
-import { Sweep } from '../../database/sweep.js';
+import { SweepEvery } from '../../database/sweep.js';
 import { MetricsRegistry } from '../metrics/metrics-registry.js';
 import { ExpiredEvents } from './expired-events.js';
 import { ExpiredTasks } from './expired-tasks.js';
@@ -16,7 +15,6 @@ const LONGEST_PAUSE_MS = 10 * 60_000;
 export class Retention implements OnModuleDestroy {
   private readonly logger = new Logger(Retention.name);
   private readonly removed: Counter<'kind'>;
-  private readonly sweep = new Sweep(Retention.name, () => this.pass());
   private nextPassAt = 0;
   private stopping = false;
 
@@ -35,19 +33,15 @@ export class Retention implements OnModuleDestroy {
     });
   }
 
-  /** The pause between passes depends on the settings, and counts in the time that tasks live by. */
-  @Interval(TICK_MS)
-  protected async tick(): Promise<void> {
-    if (!this.stopping && this.clock.now() >= this.nextPassAt) await this.sweep.run();
-  }
-
   onModuleDestroy(): void {
     this.stopping = true;
   }
 
-  private async pass(): Promise<void> {
+  /** The pause between passes depends on the settings, and counts in the time that tasks live by. */
+  @SweepEvery(TICK_MS)
+  protected async pass(): Promise<void> {
     const { retention } = this.config;
-    if (retention === undefined) return;
+    if (retention === undefined || this.stopping || this.clock.now() < this.nextPassAt) return;
     this.nextPassAt = this.clock.now() + Math.min(retention / 10, LONGEST_PAUSE_MS);
     const cutoff = new Date(Math.max(0, this.clock.now() - retention));
     const events = await this.drain('event', this.events.remove(cutoff));

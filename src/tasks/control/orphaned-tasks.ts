@@ -1,12 +1,11 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
 import { CredentialStore } from '../../auth/credential.store.js';
 import { Revocations } from '../../auth/revocations.js';
 import { Clock } from '../../config/clock.js';
 import { Database } from '../../database/database.js';
 import { Jobs } from '../../database/jobs.js';
 import type { Statement } from '../../database/sql.js';
-import { Sweep } from '../../database/sweep.js';
+import { SweepEvery } from '../../database/sweep.js';
 import { cancellation, TaskCanceller } from './task-canceller.js';
 
 const QUEUE = 'task-revocations';
@@ -46,7 +45,6 @@ const BUSY_OWNERS: Statement = {
 /** Cancels the tasks that only a revoked or expired credential could see. */
 @Injectable()
 export class OrphanedTasks implements OnModuleInit {
-  private readonly sweep = new Sweep(OrphanedTasks.name, () => this.sweepExpired());
   private expiriesSeenTo = 0;
 
   constructor(
@@ -72,12 +70,8 @@ export class OrphanedTasks implements OnModuleInit {
     );
   }
 
-  @Interval(EXPIRY_EVERY_MS)
-  protected tick(): Promise<void> {
-    return this.sweep.run();
-  }
-
   /** Has the tasks cancelled that only an expired credential could see. The first look covers all time. */
+  @SweepEvery(EXPIRY_EVERY_MS)
   async sweepExpired(): Promise<void> {
     const now = this.clock.now();
     const from = this.expiriesSeenTo - EXPIRY_OVERLAP_MS;

@@ -1,10 +1,9 @@
 import { Injectable, Logger, type OnApplicationBootstrap } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
 import { NIL } from 'uuid';
 import { Clock } from '../../config/clock.js';
 import { Database } from '../../database/database.js';
 import type { Statement } from '../../database/sql.js';
-import { Sweep } from '../../database/sweep.js';
+import { SweepEvery } from '../../database/sweep.js';
 import { SkillRegistry } from '../../skills/skill-registry.js';
 import type { TaskHead } from '../model/task-head.js';
 import { Replicas } from '../replicas/replicas.js';
@@ -28,12 +27,6 @@ const MENDABLE: Statement = {
 @Injectable()
 export class TaskRecovery implements OnApplicationBootstrap {
   private readonly logger = new Logger(TaskRecovery.name);
-  private readonly sweep = new Sweep(TaskRecovery.name, async () => {
-    // The heartbeat is what finds that a replica is gone.
-    await this.replicas.beat();
-    await this.recover();
-    await this.disownStrays();
-  });
   private strays = new Set<string>();
 
   constructor(
@@ -52,9 +45,12 @@ export class TaskRecovery implements OnApplicationBootstrap {
     Promise.all([this.retryStalled(), this.reportStranded()]).catch(() => {});
   }
 
-  @Interval(1000)
-  protected tick(): Promise<void> {
-    return this.sweep.run();
+  @SweepEvery(1000)
+  protected async sweep(): Promise<void> {
+    // The heartbeat is what finds that a replica is gone.
+    await this.replicas.beat();
+    await this.recover();
+    await this.disownStrays();
   }
 
   private async recover(): Promise<void> {

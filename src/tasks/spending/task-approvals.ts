@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
 import { labelOf } from '../../auth/members/member.js';
 import { isSecondPerson } from '../../credits/approval.js';
 import { Approvals, noLongerPending, type Verdict } from '../../credits/approvals.js';
 import { storableText } from '../../credits/storable-text.js';
 import { sqlOf } from '../../database/database.js';
 import type { Sql } from '../../database/sql.js';
-import { Sweep } from '../../database/sweep.js';
+import { SweepEvery } from '../../database/sweep.js';
 import type { Message, Metadata } from '../../protocol/task.js';
 import { textOf } from '../../skills/content.js';
 import type { Decision } from '../../skills/decision.js';
@@ -38,8 +37,6 @@ export interface PendingApproval {
 /** Holds tasks for approval, applies the decisions, and closes the approvals that get none. */
 @Injectable()
 export class TaskApprovals implements CommitParticipant {
-  private readonly sweep = new Sweep(TaskApprovals.name, () => this.expireStranded());
-
   constructor(
     private readonly approvals: Approvals,
     private readonly committer: TaskCommitter,
@@ -89,12 +86,8 @@ export class TaskApprovals implements CommitParticipant {
     return { expiresAt, shown };
   }
 
-  @Interval(SWEEP_EVERY_MS)
-  protected tick(): Promise<void> {
-    return this.sweep.run();
-  }
-
   /** A run expires an approval, but a task whose version of its skill is gone gets no run. */
+  @SweepEvery(SWEEP_EVERY_MS)
   async expireStranded(): Promise<void> {
     for (const taskId of await this.approvals.overdue()) {
       await this.committer.amend(taskId, async (draft, tx) => {

@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
 import { Database } from '../../database/database.js';
 import type { Statement } from '../../database/sql.js';
-import { Sweep } from '../../database/sweep.js';
+import { SweepEvery } from '../../database/sweep.js';
 
 const MERGE_EVERY_MS = 60_000;
 
@@ -32,14 +31,10 @@ const MERGE: Statement = {
  */
 @Injectable()
 export class TaskCounts {
-  private readonly sweep = new Sweep(TaskCounts.name, async () => {
-    await this.database.query(MERGE);
-  });
-
   constructor(private readonly database: Database) {}
 
-  @Interval(MERGE_EVERY_MS)
-  merge(): Promise<void> {
-    return this.sweep.run();
+  @SweepEvery(MERGE_EVERY_MS)
+  async merge(): Promise<void> {
+    await this.database.query(MERGE);
   }
 }

@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
 import { Database } from '../../database/database.js';
 import { Notifications } from '../../database/notifications.js';
 import type { Statement } from '../../database/sql.js';
-import { Sweep } from '../../database/sweep.js';
+import { SweepEvery } from '../../database/sweep.js';
 import type { LogSegment } from '../model/log-event.js';
 import { Replicas } from '../replicas/replicas.js';
 import { CHANGED_CHANNEL } from './channels.js';
@@ -31,7 +30,6 @@ export interface Watcher {
 @Injectable()
 export class TaskFeed {
   private readonly watchers = new Map<string, Set<Watcher>>();
-  private readonly sweep = new Sweep(TaskFeed.name, () => this.catchUp());
 
   constructor(
     private readonly database: Database,
@@ -41,14 +39,8 @@ export class TaskFeed {
     notifications.listen(
       CHANGED_CHANNEL,
       (payload) => this.notified(payload),
-      () => void this.sweep.run(),
+      () => void this.catchUp(),
     );
-  }
-
-  /** A notification is only a hint: one query for all watched tasks makes up for any that is lost. */
-  @Interval(2000)
-  protected tick(): Promise<void> {
-    return this.sweep.run();
   }
 
   /** The task must be stored already. */
@@ -74,6 +66,8 @@ export class TaskFeed {
     }
   }
 
+  /** A notification is only a hint: one query for all watched tasks makes up for any that is lost. */
+  @SweepEvery(2000)
   private async catchUp(): Promise<void> {
     const missing = new Set(this.watchers.keys());
     if (missing.size === 0) {

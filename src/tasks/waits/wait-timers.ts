@@ -1,10 +1,9 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
 import { Clock } from '../../config/clock.js';
 import { Database } from '../../database/database.js';
 import { Jobs } from '../../database/jobs.js';
 import type { Sql, Statement } from '../../database/sql.js';
-import { Sweep } from '../../database/sweep.js';
+import { SweepEvery } from '../../database/sweep.js';
 import type { CommitParticipant } from '../model/commit-participant.js';
 import type { TaskDraft } from '../model/task-draft.js';
 import { TaskCommitter } from '../store/task-committer.js';
@@ -32,7 +31,6 @@ const UPCOMING: Statement = {
  */
 @Injectable()
 export class WaitTimers implements CommitParticipant, OnModuleInit {
-  private readonly sweep = new Sweep(WaitTimers.name, () => this.armUpcoming());
   private armedAt = -Infinity;
 
   constructor(
@@ -68,16 +66,13 @@ export class WaitTimers implements CommitParticipant, OnModuleInit {
     }
   }
 
-  /** It looks every second, so that a pass is soon made up for after a boot or an outage. */
-  @Interval(1000)
-  protected async tick(): Promise<void> {
-    if (performance.now() - this.armedAt > ARM_EVERY_MS) {
-      await this.sweep.run();
-    }
-  }
-
-  /** Gives a job to each deadline that has come within the horizon, or has passed. */
-  private async armUpcoming(): Promise<void> {
+  /**
+   * Gives a job to each deadline that has come within the horizon, or has passed. It looks every
+   * second, so that a pass is soon made up for after a boot or an outage.
+   */
+  @SweepEvery(1000)
+  protected async armUpcoming(): Promise<void> {
+    if (performance.now() - this.armedAt <= ARM_EVERY_MS) return;
     const now = this.clock.now();
     const values = [new Date(now + HORIZON_MS), new Date(now)];
     const rows = await this.database.query<{ tick: number }>(UPCOMING, values);
