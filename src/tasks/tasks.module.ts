@@ -42,7 +42,6 @@ import { PausedSkills } from './scheduling/paused-skills.js';
 import { TaskDispatcher } from './scheduling/task-dispatcher.js';
 import { TaskRecovery } from './scheduling/task-recovery.js';
 import { TaskRunner } from './scheduling/task-runner.js';
-import { AccountViews } from './spending/account-views.js';
 import { ApprovalWaits } from './spending/approval-waits.js';
 import { SpendReports } from './spending/spend-reports.js';
 import { SpendController } from './spending/spend.controller.js';
@@ -130,7 +129,7 @@ const EXPORTED = [
     ...[EventStore, EventRouter, WaitStore, WaitTimers],
     ...[TaskFinder, TaskJournals, RerunLinks],
     ...[MessageFiles, SkillFiles, TaskFiles],
-    ...[TaskSpending, TaskApprovals, ApprovalWaits, AccountViews],
+    ...[TaskSpending, TaskApprovals, ApprovalWaits],
   ],
   exports: EXPORTED,
 })

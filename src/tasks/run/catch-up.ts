@@ -38,9 +38,7 @@ export class CatchUp {
       this.expectCall();
       return [];
     }
-    const { deferred } = this;
-    this.deferred = [];
-    return deferred;
+    return this.deferred.splice(0);
   }
 
   expectCall(): void {

@@ -3,8 +3,7 @@ import type { Caller } from '../../auth/caller.js';
 import type { Message, Part } from '../../protocol/task.js';
 import { textOf } from '../../skills/content.js';
 import { filesOf } from '../../skills/file-parts.js';
-import type { SkillRequest } from '../../skills/skill-request.js';
-import type { AccountView, EarlierTask } from '../../skills/skill-request.js';
+import type { AccountView, EarlierTask, SkillRequest } from '../../skills/skill-request.js';
 import type { TaskHead } from '../model/task-head.js';
 
 /** Reads what a skill may know beside its message. */

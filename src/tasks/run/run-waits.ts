@@ -86,21 +86,7 @@ export class RunWaits {
       const deadline = known === undefined ? fresh : known;
       const since = known === undefined ? this.clock.now() : run.journal.waitingSince?.get(note);
       const id = stableId(run.head.id, call.key);
-      const question = asked && { ...asked, key: call.key };
-      const wait = {
-        id,
-        kind,
-        name,
-        events,
-        target,
-        since,
-        deadline,
-        call,
-        question,
-        rules,
-        epoch,
-        interest,
-      };
+      const wait: WaitRecord = { id, kind, name, events, target, since, deadline };
       if (known === undefined || run.journal.reopens(call.key)) {
         this.registered = run.write((draft) => {
           draft.journal.push({ key: note, kind: 'note', value: deadline, since });
@@ -108,7 +94,8 @@ export class RunWaits {
           rules?.open?.(draft, wait);
         });
       }
-      this.open.push(wait);
+      const question = asked && { ...asked, key: call.key };
+      this.open.push(Object.assign(wait, { call, question, rules, epoch, interest }));
       this.lookedAt = undefined;
       this.review();
     });

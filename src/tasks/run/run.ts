@@ -149,7 +149,7 @@ export class Run {
   /** Tells the skill and its steps that their work is no longer wanted. */
   abort(): void {
     (this.controller ??= new AbortController()).abort();
-    this.steps.tell('abort');
+    this.steps.forEach((step) => step.abort());
   }
 
   /** Gives up the steps in flight. They are aborted last, so that no early return counts as done. */
@@ -158,7 +158,7 @@ export class Run {
     this.move({ type: 'close' });
     if (unfinished) {
       this.abort();
-      this.steps.giveUp();
+      this.steps.forEach((step) => this.steps.remove(step));
     }
   }
 
@@ -230,7 +230,7 @@ export class Run {
     this.catchUp.stop();
     this.replay.stopped = !isActive(this.state);
     if (this.replay.stopped) {
-      this.steps.tell('interrupt');
+      this.steps.forEach((step) => step.interrupt());
     }
     if (this.state.exit && !before.exit) {
       this.onExit?.(this.state.exit);

@@ -6,7 +6,6 @@ import { CallKeys, stableId } from '../model/call-keys.js';
 import { skillScope, type StepScope } from '../model/skill-scope.js';
 import type { Edit } from '../model/task-draft.js';
 import { startTaskSpan } from '../model/task-span.js';
-import { AttemptTools } from './attempt-tools.js';
 import { uncatchable } from './misuse.js';
 import type { Call } from './run-journal.js';
 import type { Run } from './run.js';
@@ -95,4 +94,34 @@ export class StepAttempt implements StepScope {
     const message = `The step "${this.name}" was given up after ${ms(timeout, { long: true })}.`;
     this.abandon(Object.assign(new Error(message), { name: 'TimeoutError', code: 'STEP_TIMEOUT' }));
   }
+}
+
+/**
+ * What a step's work is given. The key and the signal cost something to make, and most steps use
+ * neither, so they are getters. They are the object's own, so that a copy has them too.
+ */
+class AttemptTools implements StepTools {
+  declare readonly key: string;
+  declare readonly signal: AbortSignal;
+  readonly #attempt: StepAttempt;
+
+  // Getters that are made for each object would turn it into a slow dictionary.
+  static readonly #getters = (['key', 'signal'] as const).map((name) => ({
+    name,
+    enumerable: true,
+    get(this: AttemptTools): unknown {
+      return this.#attempt[name];
+    },
+  }));
+
+  constructor(attempt: StepAttempt) {
+    this.#attempt = attempt;
+    AttemptTools.#getters.forEach((getter) => Object.defineProperty(this, getter.name, getter));
+  }
+
+  readonly charge: StepTools['charge'] = (credits) =>
+    this.#attempt.measure((meter) => meter.charge(credits));
+
+  readonly recordUsage: StepTools['recordUsage'] = (usage) =>
+    this.#attempt.measure((meter) => meter.record(usage));
 }

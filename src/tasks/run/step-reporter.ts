@@ -79,10 +79,10 @@ export class StepReporter {
     const lists = new Map<string, SlowStepList>();
     const threshold = this.clock.now() - SLOW_MS;
     for (const attempt of this.inFlight) {
-      const { run, call, since, retries } = attempt.step;
+      const { run, call, since, failures } = attempt.step;
       // Work that never heeds its signal may never end.
       if (run.state.name === 'closed') attempt.over();
-      else if (since <= threshold || retries.failures > 0) {
+      else if (since <= threshold || failures > 0) {
         const { id, attempt } = run.head;
         const list = lists.get(id) ?? { task: { id, attempt }, steps: [] };
         if (list.steps.length < MAX_SLOW_STEPS_OF_TASK) list.steps.push({ key: call.key, since });

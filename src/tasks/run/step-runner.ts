@@ -25,7 +25,6 @@ import { payFor, StepCosts } from './step-costs.js';
 import { StepInterceptors } from './step-interceptors.js';
 import { StepReporter } from './step-reporter.js';
 import { toStepResult } from './step-result.js';
-import { StepRetries } from './step-retries.js';
 import { Step } from './step.js';
 
 const DEFAULT_ATTEMPTS = 3;
@@ -109,14 +108,13 @@ export class StepRunner {
       longest,
     );
     return run.call(kind, name, (call) => {
-      const retries = new StepRetries(attempts, run.journal.failuresOf(call.key));
-      const step = new Step(run, call, { cost, timeout }, retries);
+      const step = new Step(run, call, { attempts, cost, timeout });
       run.track(step, () => this.retry(step, attempt));
     });
   }
 
   private async retry(step: Step, attempt: (step: Step) => Promise<void>): Promise<void> {
-    const { run, call, options, retries } = step;
+    const { run, call, options } = step;
     do {
       step.since = this.clock.now();
       const over = this.reporter.attemptBegan(step);
@@ -135,7 +133,7 @@ export class StepRunner {
         over();
       }
     } while (run.live);
-    await run.write((draft) => draft.journal.push(retryNote(call.key, retries.failures)));
+    await run.write((draft) => draft.journal.push(retryNote(call.key, step.failures)));
   }
 
   /** Gives whether the step is still without a result. */
@@ -143,7 +141,7 @@ export class StepRunner {
     const { run, call } = step;
     const now = this.clock.now();
     const advice = retryAdviceOf(error, now);
-    const next = step.retries.after(error, advice, run, now);
+    const next = step.afterFailure(error, advice, now);
     if (!(error instanceof PublicError)) {
       this.observer.failed(run.head, `the step "${call.name}" threw`, error);
     }

@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
+import { AccountProfiles } from '../../accounts/account-profiles.js';
 import { Clock } from '../../config/clock.js';
 import { Approvals } from '../../credits/approvals.js';
+import { Ledger } from '../../credits/ledger.js';
 import type { Message } from '../../protocol/task.js';
 import { jsonCopy } from '../../skills/content.js';
-import type { SkillRequest } from '../../skills/skill-request.js';
+import type { AccountView } from '../../skills/skill-request.js';
 import { MessageFiles } from '../files/message-files.js';
 import { SkillFiles } from '../files/skill-files.js';
 import type { JournalEntry } from '../model/journal-entry.js';
 import type { TaskHead } from '../model/task-head.js';
-import { AccountViews } from '../spending/account-views.js';
 import { EarlierTasks } from '../store/earlier-tasks.js';
 import { CallCarrierSlot } from '../waits/call-carrier.js';
 import { EventStore } from '../waits/event.store.js';
@@ -26,12 +27,13 @@ import { StepRunner } from './step-runner.js';
 /** Makes what a skill's methods are given. */
 @Injectable()
 export class TaskContexts {
-  private readonly plainLookups = this.lookups(async (_name, read) => (await read()).value);
+  private readonly plainLookups = this.lookups();
 
   constructor(
     private readonly steps: StepRunner,
     private readonly events: EventStore,
-    private readonly accounts: AccountViews,
+    private readonly profiles: AccountProfiles,
+    private readonly ledger: Ledger,
     private readonly approvals: Approvals,
     private readonly carrier: CallCarrierSlot,
     private readonly earlier: EarlierTasks,
@@ -50,11 +52,6 @@ export class TaskContexts {
   }
 
   forRun(run: Run, message: Message, input: unknown): RunningTask {
-    const lookups = this.lookups(
-      async (name, read) =>
-        enclosingStep(run) ? (await read()).value : this.steps.read(run, name, read),
-      run,
-    );
     const outputs = new Outputs(run, this.observer);
     const waits = run.part === 'run' ? new RunWaits(run, this.events, this.clock) : undefined;
     const approvals = new RunApprovals(run, this.approvals);
@@ -62,7 +59,7 @@ export class TaskContexts {
       run,
       message,
       input,
-      lookups,
+      this.lookups(run),
       this.steps,
       outputs,
       approvals,
@@ -92,35 +89,31 @@ export class TaskContexts {
     return entries;
   }
 
-  private lookups(
-    take: (name: string, read: () => Promise<Finding>) => Promise<unknown>,
-    run?: Run,
-  ): Lookups {
-    const lookup =
-      <T, Options>(
-        name: string,
-        read: (request: SkillRequest, options?: Options) => Promise<Finding & { value: T }>,
-      ) =>
-      (request: SkillRequest, options?: Options): Promise<T> =>
-        take(name, () => read(request, options)) as Promise<T>;
+  /** What a run's own code reads is journalled. A step's work is not replayed, so it reads afresh. */
+  private lookups(run?: Run): Lookups {
+    const take = async <T>(
+      name: string,
+      read: () => Promise<Finding & { value: T }>,
+    ): Promise<T> =>
+      run && !enclosingStep(run) ? this.steps.read(run, name, read) : (await read()).value;
     return {
       openFile: ({ caller, id }, file) =>
         this.files.open(caller, id, file, run && (enclosingStep(run) ?? run).signal),
-      account: lookup('account', async ({ caller }) => ({
-        value: jsonCopy(await this.accounts.of(caller.accountId)),
-      })),
-      conversation: lookup('conversation', ({ caller, contextId, id, agent }, options) =>
-        this.earlier.conversation(
-          caller,
-          contextId,
-          id,
-          agent,
-          options?.memos ? run?.head.skill : undefined,
-        ),
-      ),
-      references: lookup('references', ({ caller, message, agent }) =>
-        this.earlier.references(caller, message.referenceTaskIds, agent),
-      ),
+      account: ({ caller }) => take('account', () => this.readAccount(caller.accountId)),
+      conversation: ({ caller, contextId, id, agent }, options) => {
+        const memosOf = options?.memos ? run?.head.skill : undefined;
+        return take('conversation', () =>
+          this.earlier.conversation(caller, contextId, id, agent, memosOf),
+        );
+      },
+      references: ({ caller, message, agent }) =>
+        take('references', () => this.earlier.references(caller, message.referenceTaskIds, agent)),
     };
+  }
+
+  private async readAccount(accountId: string): Promise<{ value: AccountView }> {
+    const { id, name, plan, features, currency } = await this.profiles.get(accountId);
+    const credits = await this.ledger.balance(accountId);
+    return { value: jsonCopy({ id, name, plan, features, currency, credits }) };
   }
 }
