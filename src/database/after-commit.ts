@@ -1,5 +1,5 @@
 import { Logger } from '@nestjs/common';
-import type { DataSource, EntityManager, EntitySubscriberInterface, QueryRunner } from 'typeorm';
+import type { EntityManager, EntitySubscriberInterface, QueryRunner } from 'typeorm';
 
 type Callback = () => unknown;
 
@@ -56,19 +56,16 @@ const subscriber: EntitySubscriberInterface = {
   },
 };
 
-function subscribe({ subscribers }: DataSource): void {
-  if (!subscribers.includes(subscriber)) {
-    subscribers.push(subscriber);
-  }
-}
-
 /** Calls back once the manager's transaction has committed, and never if it is rolled back. */
 export function afterCommit(manager: EntityManager, callback: () => unknown): void {
   const runner = manager.queryRunner;
   if (!runner?.isTransactionActive) {
     throw new Error('This manager is not in a transaction.');
   }
-  subscribe(manager.connection);
+  const { subscribers } = manager.connection;
+  if (!subscribers.includes(subscriber)) {
+    subscribers.push(subscriber);
+  }
   const level = levels.get(runner) ?? { callbacks: [] };
   level.callbacks.push(callback);
   levels.set(runner, level);

@@ -104,7 +104,5 @@ export function isUnavailable(error: unknown): boolean {
 
 /** The name of the constraint or unique index that refused a write. */
 export function violatedConstraint(error: unknown): string | undefined {
-  return sqlState(error).startsWith('23')
-    ? (driverError(error) as pg.DatabaseError).constraint
-    : undefined;
+  return sqlState(error).startsWith('23') ? serverError(error)?.constraint : undefined;
 }

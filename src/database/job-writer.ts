@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Db, PgBoss } from 'pg-boss';
 import type { Sql, Statement } from './sql.js';
 
@@ -47,10 +47,7 @@ export class JobWriter {
       executeSql: async (text, values) => {
         let statement = this.statements.get(text);
         if (!statement) {
-          statement = {
-            name: `jobs.${createHash('sha256').update(text).digest('base64url')}`,
-            text,
-          };
+          statement = { name: `jobs.${hash('sha256', text, 'base64url')}`, text };
           this.statements.set(text, statement);
         }
         return { rows: await sql.query(statement, values) };

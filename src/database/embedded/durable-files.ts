@@ -3,11 +3,7 @@ import { join } from 'node:path';
 
 async function flush(path: string, flags: string): Promise<void> {
   const file = await open(path, flags);
-  try {
-    await file.sync();
-  } finally {
-    await file.close();
-  }
+  await file.sync().finally(() => file.close());
 }
 
 /** Makes the names in a folder survive a power cut. Windows has no such call, and needs none. */

@@ -19,8 +19,7 @@ import { type Accepted, TaskIntake } from '../intake/task-intake.js';
 import type { Submission } from '../model/submission.js';
 import { isFinished } from '../model/task-head.js';
 import type { StreamItem, TaskStream } from '../model/task-stream.js';
-import { maySee } from '../store/may-see.js';
-import { TaskAccess } from '../store/task-access.js';
+import { maySee, TaskAccess } from '../store/task-access.js';
 import { TaskLister } from '../store/task-lister.js';
 import { TaskReader } from '../store/task-reader.js';
 

@@ -72,16 +72,8 @@ export class Tasks {
 }
 
 export function toSubmission(caller: Caller, request: TaskRequest): Submission {
-  const {
-    agent,
-    skill,
-    text,
-    input,
-    messageId = randomUUID(),
-    contextId,
-    taskId,
-    referenceTaskIds,
-  } = request;
+  const { agent, skill, text, input, contextId, taskId, referenceTaskIds } = request;
+  const { messageId = randomUUID() } = request;
   for (const [field, id] of Object.entries({ messageId, contextId, taskId })) {
     if (id !== undefined && !isText(id)) {
       throw invalidParams({

@@ -5,15 +5,8 @@ import type { LogFollower } from './log-follower.js';
 
 /** A stream of one item. */
 export function streamOf(item: StreamItem): TaskStream {
-  let items: StreamItem[] | undefined = [item];
-  return {
-    next: (): Promise<StreamItem[] | undefined> => {
-      const next = items;
-      items = undefined;
-      return Promise.resolve(next);
-    },
-    close: (): void => (items = undefined),
-  };
+  const unread = [[item]];
+  return { next: () => Promise.resolve(unread.pop()), close: () => void unread.pop() };
 }
 
 /** A task as of the follower's cursor, and then what the follower reads. */

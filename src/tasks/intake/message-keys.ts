@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { requireScope } from '../../auth/scopes.js';
-import { batchedLookup } from '../../database/batched-lookup.js';
-import type { Batcher } from '../../database/batcher.js';
+import { batchedLookup, type Batcher } from '../../database/batcher.js';
 import { Database } from '../../database/database.js';
 import type { Statement } from '../../database/sql.js';
 import { A2aError } from '../../protocol/errors.js';
@@ -9,8 +8,8 @@ import type { Message } from '../../protocol/task.js';
 import { Agents } from '../../skills/agents.js';
 import type { Submission } from '../model/submission.js';
 import { HEAD_COLUMNS, type TaskHead } from '../model/task-head.js';
-import { requireSight } from '../store/may-see.js';
 import { keyOwner, ownersOf } from '../store/ownership.js';
+import { requireSight } from '../store/task-access.js';
 import { TaskReader } from '../store/task-reader.js';
 import { differenceBetween } from './same-message.js';
 

@@ -13,12 +13,7 @@ import type { PendingApproval } from '../spending/task-approvals.js';
 import { keyOwner, ownerFor } from '../store/ownership.js';
 
 /** All that is known of a task that has been admitted. */
-export interface NewTask {
-  readonly id: string;
-  readonly contextId: string;
-  readonly owner: string;
-  readonly agent: string | null;
-  readonly origin: TaskOrigin;
+export interface NewTask extends Pick<TaskHead, 'id' | 'contextId' | 'owner' | 'agent' | 'origin'> {
   readonly skill: RegisteredSkill;
   readonly message: Message;
   readonly input: unknown;

@@ -16,10 +16,7 @@ export function differenceBetween(
   second: Message,
   selector: SkillSelector,
 ): string | undefined {
-  const [a, b] = [first, second].map((message) => essenceOf(message, selector)) as [
-    Metadata,
-    Metadata,
-  ];
+  const [a, b] = [essenceOf(first, selector), essenceOf(second, selector)];
   return Object.keys(a).find(
     (aspect) => !isDeepStrictEqual(jsonCopy(a[aspect]), jsonCopy(b[aspect])),
   );

@@ -11,9 +11,8 @@ import type { Edit, TaskDraft } from '../model/task-draft.js';
 import { isAsking, isFinished, type TaskHead } from '../model/task-head.js';
 import { Replicas } from '../replicas/replicas.js';
 import { TaskRunner } from '../scheduling/task-runner.js';
-import { requireSight } from '../store/may-see.js';
 import { keyOwner } from '../store/ownership.js';
-import { TaskAccess } from '../store/task-access.js';
+import { requireSight, TaskAccess } from '../store/task-access.js';
 import { KeyTaken, TaskCommitter } from '../store/task-committer.js';
 
 /** Takes a caller's message to a task that has asked them something. */

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '../../auth/caller.js';
+import { type Caller, hasScope } from '../../auth/caller.js';
 import { requireScope } from '../../auth/scopes.js';
 import { Database } from '../../database/database.js';
 import type { Statement } from '../../database/sql.js';
@@ -42,5 +42,17 @@ export class TaskAccess {
       requireScope(caller, head.writeScope);
     }
     return head;
+  }
+}
+
+/** Whether a write may answer with the task. The write scope alone shows only what it started. */
+export function maySee(caller: Caller, { credentialId, readScope }: TaskHead): boolean {
+  return credentialId === caller.credentialId || hasScope(caller, readScope);
+}
+
+/** Throws the 403 for the read scope, unless {@link maySee}. */
+export function requireSight(caller: Caller, task: TaskHead): void {
+  if (!maySee(caller, task)) {
+    requireScope(caller, task.readScope);
   }
 }

@@ -8,7 +8,6 @@ import { load } from '../../http/readers/load.js';
 import { invalidParams } from '../../protocol/errors.js';
 import type { ListTasksRequest, ListTasksResponse } from '../../protocol/operations.js';
 import type { Agent } from '../../skills/agent.js';
-import type { TaskShape } from '../model/task-projection.js';
 import { isTaskId, ownedBy, ownersOf, reachedThrough, readableWith } from './ownership.js';
 import { countSince } from './task-times.js';
 import {
@@ -92,10 +91,21 @@ export class TaskLister {
       historyLength: request.historyLength,
       includeArtifacts: request.includeArtifacts ?? false,
     };
+    const [statement, ...filters] = statementFor(request, agent.name);
     let length = pageSize;
     return load(readerOf(caller), async (allowance, large) => {
       const each = Math.min(Math.ceil(large ? allowance : allowance / pageSize), MAX_VIEW_BYTES);
-      const rows = await this.rows(caller, request, agent, shape, length + 1, each);
+      const rows = await this.database.query<TaskView & { total: number }>(statement, [
+        ownersOf(caller),
+        caller.scopes,
+        request.status ?? null,
+        request.statusTimestampAfter ? new Date(request.statusTimestampAfter) : '-infinity',
+        ...(request.pageToken ? readToken(request.pageToken) : ['infinity', NIL]),
+        length + 1,
+        ...wanted(shape),
+        each,
+        ...filters,
+      ]);
       // An empty page is one row that holds only the total.
       const views = rows.filter(({ id }) => id).slice(0, length);
       if (views.some(withheld)) {
@@ -111,28 +121,6 @@ export class TaskLister {
         totalSize: rows[0]?.total ?? 0,
       };
     });
-  }
-
-  private rows(
-    caller: Caller,
-    request: ListTasksRequest,
-    agent: Agent,
-    shape: TaskShape,
-    count: number,
-    allowance: number,
-  ): Promise<(TaskView & { total: number })[]> {
-    const values = [
-      ownersOf(caller),
-      caller.scopes,
-      request.status ?? null,
-      request.statusTimestampAfter ? new Date(request.statusTimestampAfter) : '-infinity',
-      ...(request.pageToken ? readToken(request.pageToken) : ['infinity', NIL]),
-      count,
-      ...wanted(shape),
-      allowance,
-    ];
-    const [statement, ...filters] = statementFor(request, agent.name);
-    return this.database.query(statement, [...values, ...filters]);
   }
 }
 

@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../auth/caller.js';
 import { requireScope } from '../../auth/scopes.js';
-import { batchedLookup } from '../../database/batched-lookup.js';
-import type { Batcher } from '../../database/batcher.js';
+import { batchedLookup, type Batcher } from '../../database/batcher.js';
 import { Database } from '../../database/database.js';
 import type { Statement } from '../../database/sql.js';
 import { load } from '../../http/readers/load.js';

@@ -1,6 +1,6 @@
 import { A2aError } from '../../protocol/errors.js';
-import type { Metadata, TaskStatus } from '../../protocol/task.js';
 import type { LogEvent } from '../model/log-event.js';
+import type { TaskHead } from '../model/task-head.js';
 import { TaskProjection, type TaskShape } from '../model/task-projection.js';
 
 /** The driver reads a value as one string, and ends the process at one that is twice this long. */
@@ -8,11 +8,7 @@ const MAX_VIEW_MB = 256;
 export const MAX_VIEW_BYTES = MAX_VIEW_MB * 1e6;
 
 /** A task's row with the segments of its log that hold messages or artifacts. */
-export interface TaskView {
-  id: string;
-  contextId: string;
-  status: TaskStatus;
-  metadata: Metadata;
+export interface TaskView extends Pick<TaskHead, 'id' | 'contextId' | 'status' | 'metadata'> {
   /** Their size instead, if that is over the allowance. */
   log: LogEvent[][] | null | number;
 }

@@ -46,16 +46,8 @@ export class EventRouter implements OnModuleInit {
   }
 
   /** Has the event's waits signalled once the event's own transaction has committed. */
-  async schedule(
-    tx: Sql,
-    { accountId, test }: EventAudience,
-    { type, key }: EventMatch,
-  ): Promise<void> {
-    await this.jobs.enqueue<Route>(
-      QUEUE,
-      [{ data: { accountId, test, type, key, after: NIL } }],
-      tx,
-    );
+  schedule(tx: Sql, event: EventAudience & EventMatch): Promise<void> {
+    return this.jobs.enqueue<Route>(QUEUE, [{ data: { ...event, after: NIL } }], tx);
   }
 
   private async signal(routes: Route[]): Promise<void> {

@@ -3,8 +3,7 @@ import { Database } from '../../database/database.js';
 import type { Sql, Statement } from '../../database/sql.js';
 import type { EventMatch, TaskEvent } from '../../skills/task-context.js';
 import type { WaitRecord } from '../model/task-draft.js';
-import { matchKey } from './match-events.js';
-import type { StoredEvent } from './stored-event.js';
+import { matchKey, type StoredEvent } from './match-events.js';
 
 const INSERT: Statement = {
   name: 'events.insert',

@@ -1,5 +1,12 @@
+import type { TaskEvent } from '../../skills/task-context.js';
 import type { WaitRecord } from '../model/task-draft.js';
-import type { StoredEvent } from './stored-event.js';
+
+/** An event that a wait could take. */
+export interface StoredEvent {
+  readonly serial: string;
+  readonly receivedAt: Date;
+  readonly event: TaskEvent;
+}
 
 /** Names what a wait is for. Neither half can hold U+0000. */
 export function matchKey({ type, key }: { type: string; key: string }): string {

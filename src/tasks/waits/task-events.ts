@@ -71,7 +71,7 @@ export class TaskEvents {
     return this.inTransaction(manager, async (tx) => {
       const earlier = await this.store.insert(tx, audience, { id, ...content, at });
       if (!earlier) {
-        await this.router.schedule(tx, audience, content);
+        await this.router.schedule(tx, { ...audience, type, key });
       } else if (!isDeepStrictEqual(jsonCopy(earlier), content)) {
         throw new A2aError(
           'CONFLICT',
