@@ -8,12 +8,11 @@ import { Database, sqlOf } from '../database/database.js';
 import type { Sql } from '../database/sql.js';
 import { Sweep } from '../database/sweep.js';
 import { A2aError } from '../protocol/errors.js';
-import { BlobStore, type Put } from './blobs/blob-store.js';
+import { BlobStore, type Put, type StoredFile } from './blobs/blob-store.js';
 import { LooseBlobs } from './blobs/loose-blobs.js';
 import { FileQuota } from './file-quota.js';
 import * as records from './file-records.js';
 import type { FileHolder, FileReader, FileRecord } from './file-records.js';
-import type { StoredFile } from './stored-file.js';
 
 const FILE_ID = idPattern('file');
 const SWEEP_EVERY_MS = 10_000;

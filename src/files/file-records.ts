@@ -1,6 +1,6 @@
 import type { Caller } from '../auth/caller.js';
 import type { Sql, Statement } from '../database/sql.js';
-import type { StoredFile } from './stored-file.js';
+import type { StoredFile } from './blobs/blob-store.js';
 
 /** A file of an account. */
 export interface FileRecord extends StoredFile {

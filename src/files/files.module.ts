@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import { Module } from '@nestjs/common';
-import type { ErrandConfig } from '../config/errand-config.js';
 import { FileSettings } from '../config/settings.js';
 import { AccountFiles } from './account-files.js';
 import { BlobBackend } from './blobs/blob-backend.js';
@@ -13,14 +12,8 @@ import { FileQuota } from './file-quota.js';
 import { RemoteFiles } from './remote-files.js';
 import { FileTransfers } from './transfers/file-transfers.js';
 
-type Location = Pick<ErrandConfig, 'blobS3' | 'blobDir' | 'dataDir' | 'databaseUrl'>;
-
-async function openBackend({
-  blobS3,
-  blobDir,
-  dataDir,
-  databaseUrl,
-}: Location): Promise<BlobBackend> {
+async function openBackend(settings: FileSettings): Promise<BlobBackend> {
+  const { blobS3, blobDir, dataDir, databaseUrl } = settings;
   if (blobS3?.bucket) {
     return S3Backend.connect({ ...blobS3, bucket: blobS3.bucket });
   }

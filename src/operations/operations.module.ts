@@ -13,8 +13,6 @@ import { StepMetrics } from './metrics/step-metrics.js';
 import { TaskMetrics } from './metrics/task-metrics.js';
 import { WebhookMetrics } from './metrics/webhook-metrics.js';
 import { RequestRecorder } from './request-recorder.js';
-import { ExpiredEvents } from './retention/expired-events.js';
-import { ExpiredTasks } from './retention/expired-tasks.js';
 import { Retention } from './retention/retention.js';
 import { TaskDeletionController } from './task-deletion.controller.js';
 
@@ -32,7 +30,7 @@ class RequestsModule {}
   controllers: [MetricsController, TaskDeletionController],
   providers: [
     ...[TaskMetrics, SkillMetrics, OutcomeMetrics, StepMetrics, WebhookMetrics, LogMetrics],
-    ...[Retention, ExpiredTasks, ExpiredEvents],
+    Retention,
   ],
 })
 export class OperationsModule {}

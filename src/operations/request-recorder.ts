@@ -75,26 +75,17 @@ export class RequestRecorder extends RequestObserver {
       if (request && (logged || span.isRecording())) {
         correlation.taskId ??= taskNamedBy(request, route);
       }
-      if (logged) this.log(correlation, served, ms, who);
+      if (logged) {
+        this.logger[status >= 500 ? 'warn' : 'log'](`${method} ${route} ${status}`, {
+          ...logFieldsOf(correlate({}, correlation)),
+          ...served,
+          durationMs: Math.round(ms),
+          accountId: who?.accountId,
+          credentialId: who?.credentialId,
+        });
+      }
       if (span.isRecording()) endSpan(span, served, correlation);
     };
-  }
-
-  private log(
-    correlation: Correlation,
-    served: Served,
-    ms: number,
-    who: Parameters<CallEnd>[1],
-  ): void {
-    const { method, route, status } = served;
-    const { accountId, credentialId } = who ?? {};
-    this.logger[status >= 500 ? 'warn' : 'log'](`${method} ${route} ${status}`, {
-      ...logFieldsOf(correlate({}, correlation)),
-      ...served,
-      durationMs: Math.round(ms),
-      accountId,
-      credentialId,
-    });
   }
 }
 

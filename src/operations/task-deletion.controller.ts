@@ -3,7 +3,7 @@ import { Delete, HttpCode, Param } from '@nestjs/common';
 import { ApiNoContentResponse, ApiOperation } from '@nestjs/swagger';
 import { AuditLog } from '../accounts/audit-log.js';
 import { type Caller, hasScope } from '../auth/caller.js';
-import { auditActor } from '../auth/members/member.js';
+import { auditEvent } from '../auth/members/member.js';
 import { CurrentCaller, ManagementController, Scopes } from '../auth/route.decorators.js';
 import { ScopeCatalogue } from '../auth/scope-catalogue.js';
 import { requireScope } from '../auth/scopes.js';
@@ -12,10 +12,9 @@ import { A2aError, taskNotFound } from '../protocol/errors.js';
 import { isTerminal } from '../protocol/task.js';
 import { LEASE_TRUST_MS } from '../push/delivery/lease.js';
 import type { TaskHead } from '../tasks/model/task-head.js';
-import { isTaskId } from '../tasks/store/ownership.js';
 import { TaskAccess } from '../tasks/store/task-access.js';
-import { TaskReader } from '../tasks/store/task-reader.js';
 import { TaskRemover } from '../tasks/store/task-remover.js';
+import { TaskSummaries } from '../tasks/store/task-summaries.js';
 
 const DELETE = 'tasks:delete';
 
@@ -23,7 +22,7 @@ const DELETE = 'tasks:delete';
 export class TaskDeletionController {
   constructor(
     private readonly access: TaskAccess,
-    private readonly reader: TaskReader,
+    private readonly summaries: TaskSummaries,
     private readonly remover: TaskRemover,
     private readonly audit: AuditLog,
     scopes: ScopeCatalogue,
@@ -47,14 +46,9 @@ export class TaskDeletionController {
   async delete(@CurrentCaller() caller: Caller, @Param('taskId') taskId: string): Promise<void> {
     const task = await this.find(caller, taskId);
     requireFinished(task);
+    const details = { skill: task.skill, state: task.status.state };
     const removed = await this.remover.remove([taskId], (tx) =>
-      this.audit.record(tx, {
-        accountId: task.accountId,
-        actor: auditActor(caller),
-        action: 'task.deleted',
-        target: taskId,
-        details: { skill: task.skill, state: task.status.state },
-      }),
+      this.audit.record(tx, auditEvent(caller, 'task.deleted', task, details)),
     );
     if (removed === 0) throw taskNotFound(taskId);
     // Once this has been answered, no replica starts another webhook request for the task.
@@ -65,8 +59,7 @@ export class TaskDeletionController {
   private async find(caller: Caller, id: string): Promise<TaskHead> {
     const anyAccount = caller.operator && !caller.test && hasScope(caller, 'operator:write');
     if (!anyAccount) return this.access.find(caller, id, 'write');
-    const task = isTaskId(id) ? await this.reader.head(id) : undefined;
-    if (!task) throw taskNotFound(id);
+    const task = await this.summaries.get(id);
     requireScope(caller, task.writeScope);
     return task;
   }

@@ -20,6 +20,12 @@ export interface StoredBlob {
   readonly size: number;
 }
 
+/** A blob, with what it takes to hand it to a person. */
+export interface StoredFile extends StoredBlob {
+  readonly name: string;
+  readonly mediaType: string;
+}
+
 /** Stores a stream under a new key. */
 export type Put = (source: AsyncIterable<Uint8Array>, maxBytes: number) => Promise<StoredBlob>;
 

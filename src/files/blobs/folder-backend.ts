@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { Logger } from '@nestjs/common';
+import { flushFolder } from '../../database/embedded/durable-files.js';
 import { BlobBackend, type ByteRange } from './blob-backend.js';
 
 /** Another replica may share the folder, so only a file that has long been still is abandoned. */
@@ -32,7 +33,8 @@ export class FolderBackend extends BlobBackend {
     const file = await open(partial, 'wx', 0o600);
     await pipeline(bytes, createWriteStream(partial, { fd: file, flush: true }));
     await rename(partial, join(this.folder, key));
-    await this.syncFolder();
+    // A rename outlasts a power cut only once its folder is on disk.
+    await flushFolder(this.folder);
   }
 
   async open(key: string, range?: ByteRange): Promise<Readable> {
@@ -61,13 +63,6 @@ export class FolderBackend extends BlobBackend {
       const file = await stat(join(this.incoming, name)).catch(() => undefined);
       if (file && Date.now() - file.mtimeMs > ABANDONED_AFTER_MS) await this.removeUnfinished(name);
     }
-  }
-
-  /** A rename outlasts a power cut only once its folder is on disk. Windows cannot be asked to. */
-  private async syncFolder(): Promise<void> {
-    if (process.platform === 'win32') return;
-    const folder = await open(this.folder);
-    await folder.sync().finally(() => folder.close());
   }
 
   /** Not at boot, because most agents never store a file. */

@@ -3,10 +3,9 @@ import { pipeline } from 'node:stream/promises';
 import busboy from 'busboy';
 import { A2aError, invalidParams, PublicError } from '../../protocol/errors.js';
 import type { Request } from 'express';
-import type { Put } from '../blobs/blob-store.js';
+import type { Put, StoredFile } from '../blobs/blob-store.js';
 import { tooLarge } from '../blobs/byte-size.js';
 import { cleanFileName, mediaTypeOf } from '../file-name.js';
-import type { StoredFile } from '../stored-file.js';
 
 /** Room for a form's boundaries and text fields, on top of its files. */
 const FORM_OVERHEAD = 256 * 1024;

@@ -1,6 +1,4 @@
-import { Injectable } from '@nestjs/common';
-import { Database } from '../../database/database.js';
-import type { Statement } from '../../database/sql.js';
+import type { Sql, Statement } from '../../database/sql.js';
 import { REMOVABLE } from '../../tasks/model/task-head.js';
 
 const PAGE_SIZE = 500;
@@ -42,32 +40,29 @@ interface Candidate {
   old: boolean;
 }
 
-/** Removes the events from before a cutoff. A task sees all since it was made, so those stay. */
-@Injectable()
-export class ExpiredEvents {
-  constructor(private readonly database: Database) {}
-
-  /** Yields how many each batch removed. */
-  async *remove(cutoff: Date): AsyncGenerator<number> {
-    let horizons: Map<string, number> | undefined;
-    const limit = new Date(Math.min(cutoff.getTime(), Date.now() - LONGEST_COMMIT_MS));
-    let cursor = '0';
-    for (;;) {
-      const page = await this.database.query<Candidate>(PAGE, [cursor, limit]);
-      const old = page.filter((event) => event.old);
-      if (old.length === 0) return;
-      const seenSince = (horizons ??= await this.horizons());
-      const serials = old
-        .filter(({ accountId, storedAt }) => +storedAt < (seenSince.get(accountId) ?? Infinity))
-        .map(({ serial }) => serial);
-      yield serials.length > 0 ? (await this.database.query(REMOVE, [serials])).length : 0;
-      cursor = page.at(-1)!.serial;
-    }
+/**
+ * Removes the events from before a cutoff. A task sees all since it was made, so those stay. Yields
+ * how many each batch removed.
+ */
+export async function* removeExpiredEvents(sql: Sql, cutoff: Date): AsyncGenerator<number> {
+  let horizons: Map<string, number> | undefined;
+  const limit = new Date(Math.min(cutoff.getTime(), Date.now() - LONGEST_COMMIT_MS));
+  let cursor = '0';
+  for (;;) {
+    const page = await sql.query<Candidate>(PAGE, [cursor, limit]);
+    const old = page.filter((event) => event.old);
+    if (old.length === 0) return;
+    const seenSince = (horizons ??= await horizonsOf(sql));
+    const serials = old
+      .filter(({ accountId, storedAt }) => +storedAt < (seenSince.get(accountId) ?? Infinity))
+      .map(({ serial }) => serial);
+    yield serials.length > 0 ? (await sql.query(REMOVE, [serials])).length : 0;
+    cursor = page.at(-1)!.serial;
   }
+}
 
-  /** When the oldest unfinished task of each account was made. */
-  private async horizons(): Promise<Map<string, number>> {
-    const rows = await this.database.query<{ accountId: string; since: Date }>(OLDEST_UNFINISHED);
-    return new Map(rows.map(({ accountId, since }) => [accountId, since.getTime()]));
-  }
+/** When the oldest unfinished task of each account was made. */
+async function horizonsOf(sql: Sql): Promise<Map<string, number>> {
+  const rows = await sql.query<{ accountId: string; since: Date }>(OLDEST_UNFINISHED);
+  return new Map(rows.map(({ accountId, since }) => [accountId, since.getTime()]));
 }

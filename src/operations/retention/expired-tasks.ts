@@ -1,9 +1,7 @@
-import { Injectable } from '@nestjs/common';
 import { NIL, v7 } from 'uuid';
-import { Database } from '../../database/database.js';
-import type { Statement } from '../../database/sql.js';
+import type { Sql, Statement } from '../../database/sql.js';
 import { REMOVABLE } from '../../tasks/model/task-head.js';
-import { TaskRemover } from '../../tasks/store/task-remover.js';
+import type { TaskRemover } from '../../tasks/store/task-remover.js';
 
 const PAGE_SIZE = 250;
 
@@ -31,25 +29,23 @@ interface Candidate {
   expired: boolean;
 }
 
-/** Removes the tasks that finished before a cutoff and have no pending notification. */
-@Injectable()
-export class ExpiredTasks {
-  constructor(
-    private readonly database: Database,
-    private readonly remover: TaskRemover,
-  ) {}
-
-  /** Yields how many each batch removed. */
-  async *remove(cutoff: Date): AsyncGenerator<number> {
-    const end = v7({ msecs: cutoff.getTime() });
-    let cursor: string = NIL;
-    for (;;) {
-      const batch = firstBatch(await this.database.query<Candidate>(PAGE, [cursor, end, cutoff]));
-      if (batch.length === 0) return;
-      cursor = batch.at(-1)!.id;
-      const ids = batch.filter(({ expired }) => expired).map(({ id }) => id);
-      yield ids.length > 0 ? await this.remover.remove(ids) : 0;
-    }
+/**
+ * Removes the tasks that finished before a cutoff and have no pending notification. Yields how many
+ * each batch removed.
+ */
+export async function* removeExpiredTasks(
+  sql: Sql,
+  remover: TaskRemover,
+  cutoff: Date,
+): AsyncGenerator<number> {
+  const end = v7({ msecs: cutoff.getTime() });
+  let cursor: string = NIL;
+  for (;;) {
+    const batch = firstBatch(await sql.query<Candidate>(PAGE, [cursor, end, cutoff]));
+    if (batch.length === 0) return;
+    cursor = batch.at(-1)!.id;
+    const ids = batch.filter(({ expired }) => expired).map(({ id }) => id);
+    yield ids.length > 0 ? await remover.remove(ids) : 0;
   }
 }
 

@@ -2,10 +2,12 @@ import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
 import { Counter } from 'prom-client';
 import { Clock } from '../../config/clock.js';
 import { OperationsSettings } from '../../config/settings.js';
+import { Database } from '../../database/database.js';
 import { SweepEvery } from '../../database/sweep.js';
+import { TaskRemover } from '../../tasks/store/task-remover.js';
 import { MetricsRegistry } from '../metrics/metrics-registry.js';
-import { ExpiredEvents } from './expired-events.js';
-import { ExpiredTasks } from './expired-tasks.js';
+import { removeExpiredEvents } from './expired-events.js';
+import { removeExpiredTasks } from './expired-tasks.js';
 
 const TICK_MS = 1000;
 const LONGEST_PAUSE_MS = 10 * 60_000;
@@ -20,8 +22,8 @@ export class Retention implements OnModuleDestroy {
 
   constructor(
     private readonly config: OperationsSettings,
-    private readonly tasks: ExpiredTasks,
-    private readonly events: ExpiredEvents,
+    private readonly database: Database,
+    private readonly remover: TaskRemover,
     private readonly clock: Clock,
     registry: MetricsRegistry,
   ) {
@@ -44,8 +46,8 @@ export class Retention implements OnModuleDestroy {
     if (retention === undefined || this.stopping || this.clock.now() < this.nextPassAt) return;
     this.nextPassAt = this.clock.now() + Math.min(retention / 10, LONGEST_PAUSE_MS);
     const cutoff = new Date(Math.max(0, this.clock.now() - retention));
-    const events = await this.drain('event', this.events.remove(cutoff));
-    const tasks = await this.drain('task', this.tasks.remove(cutoff));
+    const events = await this.drain('event', removeExpiredEvents(this.database, cutoff));
+    const tasks = await this.drain('task', removeExpiredTasks(this.database, this.remover, cutoff));
     if (tasks + events > 0) {
       this.logger.log(
         `Removed ${tasks} tasks and ${events} events from before ${cutoff.toJSON()}.`,
