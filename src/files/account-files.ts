@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
 import type { EntityManager } from 'typeorm';
 import { idPattern, newId } from '../accounts/prefixed-id.js';
 import { Clock } from '../config/clock.js';
 import { FileSettings } from '../config/settings.js';
 import { Database, sqlOf } from '../database/database.js';
 import type { Sql } from '../database/sql.js';
-import { Sweep } from '../database/sweep.js';
+import { SweepEvery } from '../database/sweep.js';
 import { A2aError } from '../protocol/errors.js';
 import { BlobStore, type Put, type StoredFile } from './blobs/blob-store.js';
 import { LooseBlobs } from './blobs/loose-blobs.js';
@@ -34,10 +33,6 @@ export function fileNotFound(): A2aError {
 /** The files of accounts: uploads, until they expire or a task takes them, and the files of tasks. */
 @Injectable()
 export class AccountFiles {
-  readonly sweep = new Sweep(AccountFiles.name, async () => {
-    while (await this.delete((tx) => records.deleteExpiredUploads(tx, this.now())));
-  });
-
   constructor(
     private readonly config: FileSettings,
     private readonly database: Database,
@@ -47,9 +42,9 @@ export class AccountFiles {
     private readonly clock: Clock,
   ) {}
 
-  @Interval(SWEEP_EVERY_MS)
-  protected tick(): Promise<void> {
-    return this.sweep.run();
+  @SweepEvery(SWEEP_EVERY_MS)
+  async sweep(): Promise<void> {
+    while (await this.delete((tx) => records.deleteExpiredUploads(tx, this.now())));
   }
 
   /** Stores the one file that `receive` puts. */
@@ -122,7 +117,7 @@ export class AccountFiles {
       await this.loose.condemn(tx, keys);
       return keys.length > 0;
     });
-    if (any) void this.loose.sweep.run();
+    if (any) void this.loose.sweep();
     return any;
   }
 

@@ -2,10 +2,21 @@ import { Injectable } from '@nestjs/common';
 import { Clock } from '../config/clock.js';
 import { FileSettings } from '../config/settings.js';
 import { Database } from '../database/database.js';
-import type { Sql } from '../database/sql.js';
+import type { Sql, Statement } from '../database/sql.js';
 import { A2aError } from '../protocol/errors.js';
 import { formatBytes } from './blobs/byte-size.js';
-import { lockAccount, usedBytes } from './file-records.js';
+
+const USED: Statement = {
+  name: 'files.used',
+  text: `
+    SELECT coalesce(sum(size), 0)::float8 AS bytes FROM errand.files
+    WHERE account_id = $1 AND id <> $2 AND (expires_at > $3) IS NOT FALSE`,
+};
+
+const LOCK_ACCOUNT: Statement = {
+  name: 'files.lock-account',
+  text: `SELECT pg_advisory_xact_lock(hashtextextended('errand.files ' || $1, 0))`,
+};
 
 /** Counts one file against its account's quota while it arrives. */
 export interface QuotaMeter {
@@ -61,12 +72,14 @@ export class FileQuota {
 
   /** The check that decides. It holds the account's lock until `tx` ends. */
   async admit(tx: Sql, accountId: string, file: { id: string; size: number }): Promise<void> {
-    await lockAccount(tx, accountId);
+    await tx.query(LOCK_ACCOUNT, [accountId]);
     this.requireWithin(await this.used(tx, accountId, file.id), file.size);
   }
 
-  private used(sql: Sql, accountId: string, fileId: string): Promise<number> {
-    return usedBytes(sql, accountId, fileId, new Date(this.clock.now()));
+  /** What the account's files take, without the one that `fileId` is about to replace. */
+  private async used(sql: Sql, accountId: string, fileId: string): Promise<number> {
+    const values = [accountId, fileId, new Date(this.clock.now())];
+    return (await sql.query<{ bytes: number }>(USED, values))[0]!.bytes;
   }
 
   private requireWithin(used: number, bytes: number): void {

@@ -55,18 +55,6 @@ const OF_ANY_TASK: Statement = {
     SELECT ${COLUMNS} FROM errand.files f WHERE id = $1 AND account_id = $2 AND expires_at IS NULL`,
 };
 
-const USED: Statement = {
-  name: 'files.used',
-  text: `
-    SELECT coalesce(sum(size), 0)::float8 AS bytes FROM errand.files
-    WHERE account_id = $1 AND id <> $2 AND (expires_at > $3) IS NOT FALSE`,
-};
-
-const LOCK_ACCOUNT: Statement = {
-  name: 'files.lock-account',
-  text: `SELECT pg_advisory_xact_lock(hashtextextended('errand.files ' || $1, 0))`,
-};
-
 /** A run that has lost its task has a lower attempt number, and so replaces nothing. */
 const UPSERT: Statement = {
   name: 'files.upsert',
@@ -143,20 +131,6 @@ export async function fileOfAnyTask(
   accountId: string,
 ): Promise<FileRecord | undefined> {
   return (await sql.query<FileRecord>(OF_ANY_TASK, [id, accountId]))[0];
-}
-
-/** What the account's files take, without the one that `id` is about to replace. */
-export async function usedBytes(
-  sql: Sql,
-  accountId: string,
-  id: string,
-  now: Date,
-): Promise<number> {
-  return (await sql.query<{ bytes: number }>(USED, [accountId, id, now]))[0]!.bytes;
-}
-
-export async function lockAccount(tx: Sql, accountId: string): Promise<void> {
-  await tx.query(LOCK_ACCOUNT, [accountId]);
 }
 
 /** Gives the keys of the blobs that this leaves without a file: an earlier one's, or its own. */

@@ -64,7 +64,6 @@ import { TaskReader } from './store/task-reader.js';
 import { TaskRemover } from './store/task-remover.js';
 import { TaskSummaries } from './store/task-summaries.js';
 import { TaskTable } from './store/task-table.js';
-import { TaskTimes } from './store/task-times.js';
 import { CallCarrierSlot } from './waits/call-carrier.js';
 import { EventRouter } from './waits/event-router.js';
 import { EventStore } from './waits/event.store.js';
@@ -111,16 +110,7 @@ const EXPORTED = [
   ],
   providers: [
     ...EXPORTED,
-    ...[
-      TaskLister,
-      TaskCounts,
-      TaskTimes,
-      TaskLabels,
-      EarlierTasks,
-      TaskFeed,
-      TaskFollowers,
-      AskingTasks,
-    ],
+    ...[TaskLister, TaskCounts, TaskLabels, EarlierTasks, TaskFeed, TaskFollowers, AskingTasks],
     ...[TaskCreator, TaskAnswers, MessageKeys],
     ...[TaskDispatcher, TaskRecovery, OrphanedTasks],
     ...[TaskExecutor, SkillRuns, SuspendedRuns, TaskContexts, CrashWitness, RunObserver],

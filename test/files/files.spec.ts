@@ -247,7 +247,7 @@ describe.each(DATABASES)('files on the %s database', (kind) => {
     const [unused, task] = [await agent.upload('a.txt', 'Hello'), await copy()];
     await agent.advance('25h');
     await expect(agent.send({ parts: [unused] })).rejects.toThrow('No such file');
-    await root.app.get(AccountFiles).sweep.run();
+    await root.app.get(AccountFiles).sweep();
     const kept = await query('SELECT blob_key AS key FROM errand.files WHERE expires_at IS NULL');
     const keys = kept.map(({ key }: { key: string }) => key).sort();
     await eventually(async () => expect((await held()).sort()).toEqual(keys));

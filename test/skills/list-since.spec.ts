@@ -1,7 +1,7 @@
 import { Database } from 'errand-a2a';
 import type { TestAgent } from 'errand-a2a/testing';
 import fc from 'fast-check';
-import { TaskTimes } from '../../src/tasks/store/task-times.js';
+import { TaskCounts } from '../../src/tasks/store/task-counts.js';
 import { FASTEST } from '../support/index.js';
 import { http, rpc, script, useAgent } from './scripted-agent.js';
 
@@ -30,7 +30,7 @@ it('counts the tasks since any time exactly, as their times move, are merged and
         const [oldest] = times.keys();
         const id = action === 'add' ? (await agent.send(script(() => 'Done'))).id : oldest;
         if (action === 'merge' || !id) {
-          await agent.app.get(TaskTimes).merge();
+          await agent.app.get(TaskCounts).mergeTimes();
         } else if (action === 'delete') {
           await http(agent, 'DELETE', `/v1/a2a/tasks/${id}`);
           times.delete(id);

@@ -89,7 +89,7 @@ export class BlobStore {
   /** Removes blobs once this transaction, which deletes their owners, has committed, even after a crash. */
   async removeWith(manager: EntityManager, keys: readonly string[]): Promise<void> {
     await this.loose.condemn(sqlOf(manager), keys);
-    if (keys.length > 0) afterCommit(manager, () => this.loose.sweep.run());
+    if (keys.length > 0) afterCommit(manager, () => this.loose.sweep());
   }
 
   /** For programs that need a path. The file is only for reading, and only until `work` ends. */

@@ -1,8 +1,7 @@
 import { Injectable, Logger, type OnApplicationBootstrap } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
 import { Database } from '../../database/database.js';
 import type { Sql, Statement } from '../../database/sql.js';
-import { Sweep } from '../../database/sweep.js';
+import { SweepEvery } from '../../database/sweep.js';
 import { describeError } from '../../http/describe-error.js';
 import { A2aError } from '../../protocol/errors.js';
 import { BlobBackend } from './blob-backend.js';
@@ -58,11 +57,7 @@ const FORGET: Statement = {
  */
 @Injectable()
 export class LooseBlobs implements OnApplicationBootstrap {
-  readonly sweep = new Sweep(LooseBlobs.name, () => this.removeDue());
   private readonly writing = new Set<string>();
-  private readonly renewal = new Sweep(LooseBlobs.name, async () => {
-    if (this.writing.size > 0) await this.database.query(RENEW, [[...this.writing]]);
-  });
 
   constructor(
     private readonly database: Database,
@@ -72,12 +67,12 @@ export class LooseBlobs implements OnApplicationBootstrap {
   /** The embedded database has one process, so no lease of an earlier one is still in use. */
   async onApplicationBootstrap(): Promise<void> {
     if (this.database.embedded) await this.database.query(END_LEASES);
-    void this.sweep.run();
+    void this.sweep();
   }
 
-  @Interval(TICK_MS)
-  protected async tick(): Promise<void> {
-    await Promise.all([this.renewal.run(), this.sweep.run()]);
+  @SweepEvery(TICK_MS)
+  protected async renew(): Promise<void> {
+    if (this.writing.size > 0) await this.database.query(RENEW, [[...this.writing]]);
   }
 
   /** Takes a lease on a new key, and renews it until {@link end}. */
@@ -113,7 +108,8 @@ export class LooseBlobs implements OnApplicationBootstrap {
     }
   }
 
-  private async removeDue(): Promise<void> {
+  @SweepEvery(TICK_MS)
+  async sweep(): Promise<void> {
     let due: { key: string; unfinished: boolean }[];
     do {
       due = await this.database.query(CLAIM, [[...this.writing]]);

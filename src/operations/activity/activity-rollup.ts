@@ -1,8 +1,7 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
 import { Database } from '../../database/database.js';
 import type { Sql, Statement } from '../../database/sql.js';
-import { Sweep } from '../../database/sweep.js';
+import { SweepEvery } from '../../database/sweep.js';
 import { factsInSql, RESOLUTIONS } from './activity-facts.js';
 import { firstIdInSql, startInSql } from './id-time.js';
 
@@ -70,16 +69,13 @@ const FORGET: Statement = {
 /** Adds up what tasks have done, a little after the fact, so that their own commits count nothing. */
 @Injectable()
 export class ActivityRollup implements OnModuleDestroy {
-  private readonly sweep = new Sweep(ActivityRollup.name, async () => {
-    while (!this.stopping && (await this.database.transaction(countNext)));
-  });
   private stopping = false;
 
   constructor(private readonly database: Database) {}
 
-  @Interval(EVERY_MS)
-  catchUp(): Promise<void> {
-    return this.sweep.run();
+  @SweepEvery(EVERY_MS)
+  async catchUp(): Promise<void> {
+    while (!this.stopping && (await this.database.transaction(countNext)));
   }
 
   onModuleDestroy(): void {

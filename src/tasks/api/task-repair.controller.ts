@@ -2,7 +2,7 @@ import { Get, HttpCode, Param, Post, UseGuards } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import { AuditLog } from '../../accounts/audit-log.js';
 import type { Caller } from '../../auth/caller.js';
-import { auditActor } from '../../auth/members/member.js';
+import { auditEvent } from '../../auth/members/member.js';
 import {
   CurrentCaller,
   ManagementController,
@@ -79,13 +79,8 @@ export class TaskRepairController {
   ): Promise<ExportedJournal> {
     const task = await this.summaries.get(taskId);
     requireScope(caller, task.readScope);
-    await this.audit.record(this.database, {
-      accountId: task.accountId,
-      actor: auditActor(caller),
-      action: 'task.exported',
-      target: taskId,
-      details: { skill: task.skill },
-    });
+    const event = auditEvent(caller, 'task.exported', task, { skill: task.skill });
+    await this.audit.record(this.database, event);
     return this.journals.export(task);
   }
 }

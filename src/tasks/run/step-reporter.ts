@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
 import { Clock } from '../../config/clock.js';
 import { Roster } from '../../database/roster.js';
-import { Sweep } from '../../database/sweep.js';
+import { SweepEvery } from '../../database/sweep.js';
 import { chainOf } from '../model/error-chain.js';
 import { retryAdviceOf } from '../model/retry-advice.js';
 import { FailedAttempts } from '../store/failed-attempts.js';
@@ -22,7 +21,6 @@ const MAX_SLOW_STEPS_OF_TASK = 100;
 @Injectable()
 export class StepReporter {
   private readonly inFlight = new Roster<{ step: Step; over(): void }>();
-  private readonly sweep = new Sweep(StepReporter.name, () => this.saveSlowSteps());
   private saved = new Map<string, SlowStepList>();
 
   constructor(
@@ -30,11 +28,6 @@ export class StepReporter {
     private readonly slowSteps: SlowSteps,
     private readonly clock: Clock,
   ) {}
-
-  @Interval(SLOW_MS / 2)
-  protected tick(): Promise<void> {
-    return this.sweep.run();
-  }
 
   /** Gives the function to call when the attempt is over. */
   attemptBegan(step: Step): () => void {
@@ -63,7 +56,8 @@ export class StepReporter {
   }
 
   /** One statement writes the lists that have changed. */
-  private async saveSlowSteps(): Promise<void> {
+  @SweepEvery(SLOW_MS / 2)
+  protected async saveSlowSteps(): Promise<void> {
     const lists = this.slowStepsByTask();
     const changed = [...lists].filter(([id, list]) => !isDeepStrictEqual(list, this.saved.get(id)));
     const over = [...this.saved].filter(([id]) => !lists.has(id));

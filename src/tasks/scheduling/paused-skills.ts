@@ -1,14 +1,13 @@
 import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
 import { AuditLog } from '../../accounts/audit-log.js';
 import type { Caller } from '../../auth/caller.js';
 import { auditEvent, type Member } from '../../auth/members/member.js';
 import { Database } from '../../database/database.js';
 import { Notifications } from '../../database/notifications.js';
 import type { Statement } from '../../database/sql.js';
-import { Sweep } from '../../database/sweep.js';
+import { SweepEvery } from '../../database/sweep.js';
 
 const CHANNEL = 'errand_skills_paused';
 
@@ -34,7 +33,6 @@ const RESUME: Statement = {
 export class PausedSkills implements OnModuleInit {
   /** Emits `change` whenever this replica has learnt of one. */
   readonly events = new EventEmitter<{ change: [] }>();
-  private readonly sweep = new Sweep(PausedSkills.name, () => this.refresh());
   private ids = new Set<string>();
 
   constructor(
@@ -43,7 +41,7 @@ export class PausedSkills implements OnModuleInit {
     notifications: Notifications,
   ) {
     // A read that is under way may be from before the change, so another follows it.
-    const catchUp = (): void => void this.sweep.run().then(() => this.sweep.run());
+    const catchUp = (): void => void this.sweep().then(() => this.sweep());
     notifications.listen(CHANNEL, catchUp, catchUp);
   }
 
@@ -51,9 +49,9 @@ export class PausedSkills implements OnModuleInit {
     return this.refresh();
   }
 
-  @Interval(5000)
-  protected tick(): Promise<void> {
-    return this.sweep.run();
+  @SweepEvery(5000)
+  private sweep(): Promise<void> {
+    return this.refresh();
   }
 
   has(skill: string): boolean {

@@ -1,10 +1,9 @@
 import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
 import { Batcher } from '../../database/batcher.js';
-import { Database, sqlOf } from '../../database/database.js';
+import { Database } from '../../database/database.js';
 import type { Statement } from '../../database/sql.js';
 import { stableId } from '../model/call-keys.js';
 import type { ErrorLink } from '../model/error-chain.js';
-import { TaskRemover } from './task-remover.js';
 
 /** A stall can make hundreds of attempts. So many of a step's first and of its last are kept. */
 const KEPT_FIRST = 5;
@@ -38,11 +37,6 @@ const READ: Statement = {
     ORDER BY last_at`,
 };
 
-const REMOVE: Statement = {
-  name: 'failed-attempts.remove',
-  text: 'DELETE FROM errand.failed_attempts WHERE task_id = ANY($1::uuid[])',
-};
-
 /** One attempt that threw. Times are in milliseconds since the epoch. */
 export interface FailedAttempt {
   /** Code between steps has no start. */
@@ -74,12 +68,7 @@ export class FailedAttempts implements BeforeApplicationShutdown {
   private readonly writes = new Batcher<Entry, void>((entries) => this.write(entries));
   private written: Promise<void> = Promise.resolve();
 
-  constructor(
-    private readonly database: Database,
-    remover: TaskRemover,
-  ) {
-    remover.onRemove((manager, taskIds) => sqlOf(manager).query(REMOVE, [taskIds]));
-  }
+  constructor(private readonly database: Database) {}
 
   beforeApplicationShutdown(): Promise<void> {
     return this.written;

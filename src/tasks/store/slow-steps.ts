@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Database, sqlOf } from '../../database/database.js';
+import { Database } from '../../database/database.js';
 import type { Statement } from '../../database/sql.js';
 import type { TaskHead } from '../model/task-head.js';
-import { TaskRemover } from './task-remover.js';
 
 // A replica that has lost a task changes nothing that the task's next replica has written.
 const SAVE: Statement = {
@@ -27,11 +26,6 @@ const READ: Statement = {
   text: 'SELECT steps FROM errand.slow_steps WHERE task_id = $1 AND attempt = $2',
 };
 
-const REMOVE: Statement = {
-  name: 'slow-steps.remove',
-  text: 'DELETE FROM errand.slow_steps WHERE task_id = ANY($1::uuid[])',
-};
-
 /** A step that is in flight, and since when its present attempt has been. */
 export interface SlowStep {
   readonly key: string;
@@ -47,12 +41,7 @@ export interface SlowStepList {
 /** The steps that have been running for a while, so that any replica can show them. */
 @Injectable()
 export class SlowSteps {
-  constructor(
-    private readonly database: Database,
-    remover: TaskRemover,
-  ) {
-    remover.onRemove((manager, taskIds) => sqlOf(manager).query(REMOVE, [taskIds]));
-  }
+  constructor(private readonly database: Database) {}
 
   async save(lists: readonly SlowStepList[]): Promise<void> {
     const rows = lists.map(({ task, steps }) => ({

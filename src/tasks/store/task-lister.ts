@@ -9,7 +9,7 @@ import { invalidParams } from '../../protocol/errors.js';
 import type { ListTasksRequest, ListTasksResponse } from '../../protocol/operations.js';
 import type { Agent } from '../../skills/agent.js';
 import { isTaskId, ownedBy, ownersOf, reachedThrough, readableWith } from './ownership.js';
-import { countSince } from './task-times.js';
+import { countSince } from './task-counts.js';
 import {
   MAX_VIEW_BYTES,
   project,

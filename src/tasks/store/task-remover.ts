@@ -41,6 +41,10 @@ const BELONGINGS: Statement = {
       DELETE FROM errand.task_journal WHERE task_id = ANY($1)
     ), waits AS (
       DELETE FROM errand.waits WHERE task_id = ANY($1)
+    ), attempts AS (
+      DELETE FROM errand.failed_attempts WHERE task_id = ANY($1)
+    ), steps AS (
+      DELETE FROM errand.slow_steps WHERE task_id = ANY($1)
     )
     DELETE FROM errand.task_messages
     WHERE message_id = ANY($2::text[]) AND (task_id = ANY($1)) IS TRUE`,
