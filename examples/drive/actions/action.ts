@@ -3,7 +3,7 @@ import { z, type ZodObject } from 'zod';
 import { IMAGE_FORMATS } from '../store/drive.entities.js';
 import type { Drive, READ, WRITE } from '../store/drives.js';
 import { MAX_SIDE } from '../store/renditions.js';
-import { BATCH } from '../store/space.js';
+import { BATCH } from '../store/table.js';
 import type { ExposureView } from '../store/views.js';
 import type { Subject } from './subject.js';
 

@@ -33,7 +33,7 @@ export const listFolders = action({
   description: 'Lists the folders, newest first.',
   scope: READ,
   input: paged,
-  run: ({ folders }, input) => folders.list(input.pageToken),
+  run: ({ folders }, input) => folders.list({}, input.pageToken),
   say: (page) =>
     page.items.length === 0
       ? ['The drive has no folders.']
@@ -58,8 +58,8 @@ export const moveFiles = action({
   description: 'Moves files into a folder, which is made if need be.',
   scope: WRITE,
   input: z.object({ files: fileReferences, folder: folderReference }),
-  async run({ files, folders, links }, input, taskId) {
-    const found = await files.resolveAll(input.files);
+  async run({ files, folders, links, lookup }, input, taskId) {
+    const found = await lookup.allFiles(input.files);
     const { folder, created } = await folders.ensure(input.folder);
     const shared = (await links.all({ folderId: folder.id, kind: 'share' })).length > 0;
     return { folder, created, shared, files: await files.move(found, folder.id, taskId) };
@@ -80,7 +80,7 @@ export const makeRenditions = action({
   input: shapeSchema.extend({ files: fileReferences }),
   async run(drive, { files, ...shape }) {
     const renditions: RenditionView[] = [];
-    for (const source of await drive.files.resolveAll(files)) {
+    for (const source of await drive.lookup.allFiles(files)) {
       renditions.push(await drive.renditions.start(source, shape));
     }
     return { renditions };

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { READ, WRITE } from '../store/drives.js';
+import { shownBy } from '../store/links.js';
 import { idsOf, LINK_NAMES, quote } from '../store/names.js';
-import { BATCH } from '../store/space.js';
+import { BATCH } from '../store/table.js';
 import type { LinkView } from '../store/views.js';
 import { action, fileReferences, folderReference, name, newName, paged } from './action.js';
 import { aboutLinks } from './subject.js';
@@ -41,7 +42,7 @@ export const linkFiles = action({
   input: z.object({ kind: z.enum(['share', 'review']), files: fileReferences }),
   async run(drive, { kind, files }) {
     const links: LinkView[] = [];
-    for (const file of await drive.files.resolveAll(files)) {
+    for (const file of await drive.lookup.allFiles(files)) {
       links.push(await drive.links.create(kind, file.name, { fileId: file.id }));
     }
     return { links };
@@ -73,13 +74,13 @@ export const listLinks = action({
   input: z
     .object({ file: fileReference.optional(), folder: folderReference.optional(), ...paged.shape })
     .refine(({ file, folder }) => !file || !folder, 'Give a file or a folder, and not both'),
-  async run({ files, folders, links, exposures }, { file, folder, pageToken }) {
+  async run({ lookup, folders, links }, { file, folder, pageToken }) {
     const target = {
-      ...(file && { fileId: (await files.resolve(file)).id }),
+      ...(file && { fileId: (await lookup.oneFile(file)).id }),
       ...(folder && { folderId: (await folders.get(folder)).id }),
     };
     const page = await links.list(target, pageToken);
-    const ways = file || folder ? await exposures.of([target]) : undefined;
+    const ways = file || folder ? await links.exposing([shownBy(target)]) : undefined;
     const alsoOpen = ways?.filter(({ through }) => through !== 'own' && through !== 'uploads');
     return { ...page, ...(alsoOpen && { alsoOpen }) };
   },
@@ -104,8 +105,8 @@ export const revokeLinks = action({
   async run(drive, input) {
     const links: LinkView[] = [];
     for (const link of input.links) links.push(await drive.links.revoke(link));
-    const shown = links.filter(({ kind }) => kind !== 'request');
-    return { links, stillOpen: await drive.exposures.of(shown) };
+    const shown = links.filter(({ kind }) => kind !== 'request').map(shownBy);
+    return { links, stillOpen: await drive.links.exposing(shown) };
   },
   // A waiting task's journal may hold a result that has no `stillOpen`.
   say: ({ links, stillOpen = [] }) => [
@@ -124,8 +125,8 @@ export const readNotes = action({
   scope: READ,
   onlyLooks: true,
   input: z.object({ file: fileReference, ...paged.shape }),
-  async run({ files, notes }, input) {
-    const file = await files.resolve(input.file);
+  async run({ lookup, notes }, input) {
+    const file = await lookup.oneFile(input.file);
     return { file, ...(await notes.list({ fileId: file.id }, input.pageToken)) };
   },
   say: ({ file, ...page }) =>

@@ -6,8 +6,9 @@ import { fileReferences, folderReference, name } from '../actions/action.js';
 import { aboutLinks } from '../actions/subject.js';
 import { noteLine } from '../actions/wording.js';
 import { READ, WRITE } from '../store/drives.js';
-import { idsOf, quote } from '../store/names.js';
-import { BATCH } from '../store/space.js';
+import { shownBy } from '../store/links.js';
+import { idsOf, isId, quote } from '../store/names.js';
+import { BATCH } from '../store/table.js';
 import type { FileView, LinkView, RenditionView } from '../store/views.js';
 import type { Assignment } from './assignment.js';
 import { reachableLinks, takeDelivery } from './waiting.js';
@@ -29,7 +30,7 @@ export const waitForUpload = tool({
   }),
   async run(input, assignment: Assignment) {
     const { link, earlier } = await assignment.step('find the request', WRITE, async (drive) => {
-      const link = await drive.links.request(input.request);
+      const link = await drive.lookup.request(input.request);
       return { link, earlier: await drive.files.list({ requestId: link.id }) };
     });
     const request = { id: link.id, title: link.title };
@@ -75,7 +76,12 @@ export const waitForNotes = tool({
     const links = await reachableLinks(assignment, ['review'], input);
     if (await assignment.task.patched('earlier notes')) await mentionNotes(assignment, links);
     const what = `a note on ${titlesOf(links)}`;
-    const { note } = await assignment.waitFor('drive.noted', what, links.map(shown), idsOf(links));
+    const { note } = await assignment.waitFor(
+      'drive.noted',
+      what,
+      links.map(shownBy),
+      idsOf(links),
+    );
     const noted = links.filter(({ fileId }) => fileId === note.fileId);
     assignment.tell([`There is a note on ${titlesOf(noted)}:`, noteLine(note)], aboutLinks(noted));
     return { note };
@@ -92,8 +98,8 @@ export const waitForOpen = tool({
   async run(input, assignment: Assignment) {
     const links = await reachableLinks(assignment, ['share', 'review'], input);
     const what = `someone to open ${titlesOf(links)}`;
-    const opened = await assignment.waitFor('drive.opened', what, links.map(shown), idsOf(links));
-    const used = links.filter((link) => shown(link) === opened.id);
+    const opened = await assignment.waitFor('drive.opened', what, links.map(shownBy), idsOf(links));
+    const used = links.filter((link) => shownBy(link) === opened.id);
     assignment.tell([`Someone opened ${quote(opened.name)}.`], aboutLinks(used));
     return { opened };
   },
@@ -127,7 +133,7 @@ export const waitForImages = tool({
 /** A wait is for the next note, so the caller would never hear of those that are there already. */
 async function mentionNotes(assignment: Assignment, links: readonly LinkView[]): Promise<void> {
   const lines = await assignment.step('count the notes', WRITE, async ({ notes }) => {
-    const counts = await notes.countsOn(links.map(shown));
+    const counts = await notes.countBy('fileId', links.map(shownBy));
     return links.flatMap(({ fileId, title }) => {
       const count = counts.get(fileId!);
       const how = 'Ask me to show the notes, or open the console.';
@@ -139,17 +145,15 @@ async function mentionNotes(assignment: Assignment, links: readonly LinkView[]):
 
 async function finished(assignment: Assignment, reference: string): Promise<RenditionView> {
   const look = (image: string): Promise<RenditionView> =>
-    assignment.step('look at the image', READ, (drive) => drive.renditions.resolve(image));
+    assignment.step('look at the image', READ, async ({ renditions, lookup }) => {
+      if (isId('rendition', image)) return renditions.get(image);
+      return renditions.latestOf(await lookup.oneFile(image));
+    });
   const rendition = await look(reference);
   if (rendition.state !== 'pending') return rendition;
   const what = `the image from ${quote(rendition.sourceName)} to finish`;
   await assignment.waitFor('drive.rendered', what, [rendition.id], []);
   return look(rendition.id);
-}
-
-/** The id of the file or the folder that a share link or a review link shows. */
-function shown({ fileId, folderId }: LinkView): string {
-  return fileId ?? folderId!;
 }
 
 function titlesOf(links: readonly LinkView[]): string {

@@ -41,7 +41,7 @@ export async function targetsOf(drive: Drive, things: Things): Promise<[string, 
     const { id, name } = await drive.folders.get(things.folder);
     return [[name, { folderId: id }]];
   }
-  const files = await drive.files.resolveAll(things.files ?? []);
+  const files = await drive.lookup.allFiles(things.files ?? []);
   return files.map(({ id, name }) => [name, { fileId: id }]);
 }
 

@@ -19,7 +19,7 @@ export class FoldersController {
 
   @Route('GET', [READ], 'List folders', { input: paged, gives: pageOf(FolderView) })
   list({ pageToken }: Paged, caller: Caller): Promise<Page<FolderView>> {
-    return this.drives.open(caller, ({ folders }) => folders.list(pageToken));
+    return this.drives.open(caller, ({ folders }) => folders.list({}, pageToken));
   }
 
   @Route('DELETE :id', [WRITE], 'Delete an empty folder, with its links', { status: 204 })

@@ -45,7 +45,12 @@ interface Listing {
 
 export async function drivePage(drive: Drive, { at, query }: Visit): Promise<PageResult> {
   const folder = at.folder ? await drive.folders.get(at.folder) : undefined;
-  const listing = { drive, at, folder, folders: await drive.folders.list(query.text('folders')) };
+  const listing = {
+    drive,
+    at,
+    folder,
+    folders: await drive.folders.list({}, query.text('folders')),
+  };
   const other = withQuery(CONSOLE_PATH, { test: at.test ? undefined : '1' });
   const warning = 'These are the files of test keys. Live keys and tasks never see them.';
   return page({
@@ -76,8 +81,8 @@ export async function notesPage(drive: Drive, { at, params, query }: Visit): Pro
 
 async function filesCard({ drive, at, folder, folders }: Listing, from: string): Promise<Html> {
   const files = await drive.files.list({ ...(folder && { folderId: folder.id }) }, from);
-  const exposures = await drive.exposures.of(files.items.map(({ id }) => ({ fileId: id })));
-  const counts = await drive.notes.countsOn(idsOf(files.items));
+  const exposures = await drive.links.exposing(idsOf(files.items));
+  const counts = await drive.notes.countBy('fileId', idsOf(files.items));
   const notes = ({ id }: FileView): PageContent => {
     const href = pathTo(`files/${id}/notes`, at);
     return counts.has(id) ? anchor(href, counted(counts.get(id)!, 'note'), 'whole') : 'None';
@@ -119,7 +124,7 @@ function publicWays(exposures: readonly ExposureView[]): PageContent {
 
 async function linksCard({ drive, at, folders }: Listing, from: string): Promise<Html> {
   const links = await drive.links.list({}, from);
-  const received = await drive.files.countsAt(idsOf(links.items));
+  const received = await drive.files.countBy('requestId', idsOf(links.items));
   // Upload links often have one title, so each also shows its address's end and what it has taken.
   const name = ({ id, kind, title, url, folderId }: LinkView): Html => {
     const folder = folders.items.find((each) => each.id === folderId)?.name;

@@ -1,6 +1,4 @@
-import type { ConsoleAssets } from 'errand-a2a';
-
-const STYLE = `
+export const STYLE = `
 .drive-stage { display: grid; place-items: center; min-height: 160px; padding: 12px; background: var(--sunk); border: 1px solid var(--line); border-radius: 12px; }
 .drive-stage :is(img, video) { display: block; max-height: 68vh; border-radius: 6px; }
 .drive-stage :is(video, audio) { width: 100%; }
@@ -15,7 +13,7 @@ const STYLE = `
 `;
 
 /** Refuses a choice that is over the limits before any of it is sent. The page works without it. */
-const UPLOAD_SCRIPT = `
+export const UPLOAD_SCRIPT = `
 const input = document.querySelector('input[type=file]');
 const button = input.form.querySelector('button');
 const label = button.textContent;
@@ -34,7 +32,7 @@ addEventListener('pageshow', () => (button.textContent = label));
 `;
 
 /** A browser that knows a video's sound but not its picture reports no error, and plays it black. */
-const PREVIEW_SCRIPT = `
+export const PREVIEW_SCRIPT = `
 const preview = document.querySelector('.drive-stage > :is(img, video, audio)');
 
 function check() {
@@ -47,9 +45,3 @@ function check() {
 for (const event of ['error', 'loadedmetadata']) preview?.addEventListener(event, check);
 if (preview) check();
 `;
-
-export function addDriveAssets(assets: ConsoleAssets): void {
-  assets.add('drive.css', 'text/css', STYLE);
-  assets.add('drive-upload.js', 'text/javascript', UPLOAD_SCRIPT);
-  assets.add('drive-preview.js', 'text/javascript', PREVIEW_SCRIPT);
-}

@@ -17,7 +17,7 @@ import type { Column, Html, PageOptions, PageResult } from 'errand-a2a';
 import type { DriveLink } from '../store/drive.entities.js';
 import { pathOf } from '../store/links.js';
 import { MAX_AUTHOR_LENGTH, MAX_NOTE_LENGTH } from '../store/notes.js';
-import { BATCH } from '../store/space.js';
+import { BATCH } from '../store/table.js';
 import type { FileView, NoteView, Page } from '../store/views.js';
 import { anchor, bdi, notesCard, older } from './components.js';
 

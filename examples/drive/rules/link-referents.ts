@@ -2,8 +2,9 @@ import { exposureLines } from '../actions/wording.js';
 import { targetsOf } from '../agent/waiting.js';
 import type { LinkKind } from '../store/drive.entities.js';
 import { type Drive, WRITE } from '../store/drives.js';
+import { shownBy } from '../store/links.js';
 import { idsOf, notFound, quote } from '../store/names.js';
-import { BATCH } from '../store/space.js';
+import { BATCH } from '../store/table.js';
 import type { Target } from './command.js';
 import { tooMany, unclear, Referents } from './referents.js';
 
@@ -62,7 +63,7 @@ export class LinkReferents extends Referents {
         links.push(...idsOf(meant));
         if (meant.length > 0) continue;
         remarks.push(`${quote(name)} has no ${kind ?? 'open'} link of its own to revoke.`);
-        remarks.push(...exposureLines(await drive.exposures.of([place]), true));
+        remarks.push(...exposureLines(await drive.links.exposing([shownBy(place)]), true));
       }
       if (links.length > BATCH) throw tooMany('links');
       if (links.length === 0) throw notFound(remarks.join('\n'));
@@ -75,9 +76,9 @@ export class LinkReferents extends Referents {
 
   private async requests(target: Target): Promise<string[]> {
     if (target.is !== 'names') return [this.assignment.subject.request?.id ?? unclear('link')];
-    return this.assignment.step('find the requests', WRITE, async ({ links }) => {
+    return this.assignment.step('find the requests', WRITE, async ({ lookup }) => {
       const found: string[] = [];
-      for (const title of target.names) found.push((await links.request(title)).id);
+      for (const title of target.names) found.push((await lookup.request(title)).id);
       return found;
     });
   }

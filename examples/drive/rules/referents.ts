@@ -6,7 +6,7 @@ import { type Candidate, CANDIDATES } from '../store/doubt.js';
 import { type Drive, READ, WRITE } from '../store/drives.js';
 import { toCandidate } from '../store/links.js';
 import { idsOf, keyOf, notFound, quote, wordsOf } from '../store/names.js';
-import { BATCH } from '../store/space.js';
+import { BATCH } from '../store/table.js';
 import { isJustMade, RENDITION, type FolderPhrase, type Target } from './command.js';
 
 const CALLED_A_FILE = /^\w+ file /i;

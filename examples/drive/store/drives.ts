@@ -1,16 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
-import {
-  BlobStore,
-  Clock,
-  Database,
-  ERRAND_CONFIG,
-  Jobs,
-  ScopeCatalogue,
-  TaskEvents,
-  type ErrandConfig,
-} from 'errand-a2a';
+import { BlobStore, Clock, Database, ERRAND_CONFIG, Jobs, TaskEvents } from 'errand-a2a';
+import type { ErrandConfig } from 'errand-a2a';
 import type { EntityManager } from 'typeorm';
-import { Exposures } from './exposures.js';
 import { Files } from './files.js';
 import { Folders } from './folders.js';
 import { Links } from './links.js';
@@ -18,7 +9,7 @@ import { Lookup } from './lookup.js';
 import type { Naming } from './names.js';
 import { Notes } from './notes.js';
 import { Renditions } from './renditions.js';
-import { Space, type Owner, type SpaceServices } from './space.js';
+import type { Owner, Space } from './table.js';
 
 export const READ = 'files:read';
 
@@ -29,31 +20,26 @@ export const WRITE = 'files:write';
 export class Drive {
   constructor(
     space: Space,
+    readonly files = new Files(space),
+    readonly folders = new Folders(space),
     readonly links = new Links(space),
-    readonly lookup = new Lookup(space),
-    readonly files = new Files(space, links, lookup),
-    readonly folders = new Folders(space, links),
-    readonly exposures = new Exposures(space, links),
     readonly notes = new Notes(space),
-    readonly renditions = new Renditions(space, files),
+    readonly renditions = new Renditions(space),
+    readonly lookup = new Lookup(space.naming, files, folders, links),
   ) {}
 }
 
 /** The way into a drive for routes, pages, tools and workers. */
 @Injectable()
-export class Drives implements SpaceServices {
+export class Drives {
   constructor(
     private readonly database: Database,
-    @Inject(ERRAND_CONFIG) readonly config: ErrandConfig,
-    readonly events: TaskEvents,
-    readonly jobs: Jobs,
-    readonly blobs: BlobStore,
-    readonly clock: Clock,
-    scopes: ScopeCatalogue,
-  ) {
-    scopes.add(READ, 'See and download files, and read notes on them');
-    scopes.add(WRITE, 'Add, move and delete files, and see, make and revoke public links');
-  }
+    @Inject(ERRAND_CONFIG) private readonly config: ErrandConfig,
+    private readonly events: TaskEvents,
+    private readonly jobs: Jobs,
+    private readonly blobs: BlobStore,
+    private readonly clock: Clock,
+  ) {}
 
   /** Runs `work` in a transaction of its own. */
   open<T>(owner: Owner, work: (drive: Drive) => Promise<T>, naming?: Naming): Promise<T> {
@@ -61,7 +47,9 @@ export class Drives implements SpaceServices {
   }
 
   /** The drive inside a transaction that is under way, such as a task's. */
-  within(manager: EntityManager, owner: Owner, naming: Naming = {}): Drive {
-    return new Drive(new Space(manager, owner, this, naming));
+  within(manager: EntityManager, { accountId, test }: Owner, naming: Naming = {}): Drive {
+    const { config, events, jobs, blobs, clock } = this;
+    const owner = { accountId, test };
+    return new Drive({ manager, owner, naming, config, events, jobs, blobs, clock });
   }
 }

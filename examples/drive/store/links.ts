@@ -1,59 +1,42 @@
-import { ILike, IsNull, Raw, type FindOptionsWhere } from 'typeorm';
+import { Any, IsNull, type FindOptionsWhere } from 'typeorm';
 import { oneLine } from 'errand-a2a';
 import { isLinkToken, newLinkToken, tokenOf } from '../../shared/link-token.js';
 import { inDoubt, type Candidate } from './doubt.js';
-import { DriveFolder, DriveLink, type LinkKind } from './drive.entities.js';
-import { isId, keyOf, LINK_NAMES, notFound, quote } from './names.js';
-import type { Space } from './space.js';
-import type { LinkView, Page } from './views.js';
+import { DriveLink, type LinkKind } from './drive.entities.js';
+import { EXPOSURES } from './exposures.js';
+import { LINK_NAMES, quote } from './names.js';
+import { Table } from './table.js';
+import type { ExposureView, LinkView, Page } from './views.js';
 
 /** What a link leads to. */
 export type LinkTarget = { fileId?: string; folderId?: string };
 
 /** Public links. Whoever has a link's URL can use it until it is revoked. */
-export class Links {
-  constructor(private readonly space: Space) {}
+export class Links extends Table<DriveLink, LinkView> {
+  protected readonly entity = DriveLink;
+  protected readonly kind = 'link';
 
   /** Those that still work. */
-  list(target: LinkTarget, pageToken?: string): Promise<Page<LinkView>> {
-    const open = { ...target, revokedAt: IsNull() };
-    return this.space.page(DriveLink, open, (link) => this.toView(link), pageToken);
+  override list(target: LinkTarget, pageToken?: string): Promise<Page<LinkView>> {
+    return super.list({ ...target, revokedAt: IsNull() }, pageToken);
   }
 
   /** All that still work and fit, newest first. */
   async all(where: FindOptionsWhere<DriveLink>): Promise<LinkView[]> {
-    const links = await this.space.find(DriveLink, { ...where, revokedAt: IsNull() });
+    const links = await this.rows({ ...where, revokedAt: IsNull() });
     return links.map((link) => this.toView(link));
   }
 
-  /** The open links of the files that are in a folder. */
-  toFilesIn(folderId: string): Promise<LinkView[]> {
-    const inside = (column: string): string =>
-      `${column} IN (SELECT id FROM drive.files WHERE folder_id = :folderId)`;
-    return this.all({ fileId: Raw(inside, { folderId }) });
-  }
-
-  /** By id or by URL, whether or not it is revoked. */
-  async get(reference: string, { lock = false } = {}): Promise<LinkView> {
-    const token = tokenOf(reference);
-    const where = isId('link', reference) ? { id: reference } : isLinkToken(token) && { token };
-    const [link] = where ? await this.space.find(DriveLink, where, { lock }) : [];
-    if (!link) throw notFound(`There is no link ${quote(reference)}.`);
-    return this.toView(link);
-  }
-
-  /** The one open file request with this id or title, or else for the folder of this name. */
-  async request(reference: string): Promise<LinkView> {
-    const literal = oneLine(reference).replace(/[\\%_]/g, '\\$&');
-    const named = isId('link', reference) ? { id: reference } : { title: ILike(literal) };
-    let matches = await this.all({ ...named, kind: 'request' });
-    if (matches.length === 0) {
-      const [folder] = await this.space.find(DriveFolder, { nameKey: keyOf(reference) });
-      if (folder) matches = await this.all({ folderId: folder.id, kind: 'request' });
-    }
-    const [link] = this.choose(matches, `open file request ${quote(reference)}`, false);
-    if (!link) throw notFound(`There is no open file request ${quote(reference)}.`);
-    return link;
+  /** Each way in which an open link leads to one of these files or folders. */
+  async exposing(ids: readonly string[]): Promise<ExposureView[]> {
+    type Way = Omit<ExposureView, 'link'> & { linkId: string };
+    const ways = await this.space.manager.query<Way[]>(EXPOSURES, [ids]);
+    const open = await this.all({ id: Any(ways.map(({ linkId }) => linkId)) });
+    const byId = new Map(open.map((link) => [link.id, link]));
+    return ways.flatMap(({ linkId, ...way }) => {
+      const link = byId.get(linkId);
+      return link ? { ...way, link } : [];
+    });
   }
 
   /** Where one link was asked for and several fit, those that the caller has chosen. */
@@ -67,23 +50,22 @@ export class Links {
   }
 
   async create(kind: LinkKind, title: string, target: LinkTarget): Promise<LinkView> {
-    const fields = { kind, token: newLinkToken(), title: oneLine(title), ...target };
-    const link = this.space.newRow(DriveLink, 'link', fields);
+    const link = this.newRow({ kind, token: newLinkToken(), title: oneLine(title), ...target });
     await this.space.manager.insert(DriveLink, link);
     return this.toView(link);
   }
 
   /** Counts an open, and tells those who wait for someone to open the file or folder it `shows`. */
   async recordOpen({ id }: DriveLink, shows?: { id: string; name: string }): Promise<void> {
-    const change = { opens: () => 'opens + 1', lastOpenedAt: this.space.now() };
+    const change = { opens: () => 'opens + 1', lastOpenedAt: this.now() };
     await this.space.manager.update(DriveLink, id, change);
-    if (shows) await this.space.emit('drive.opened', shows.id, { id: shows.id, name: shows.name });
+    if (shows) await this.emit('drive.opened', shows.id, { id: shows.id, name: shows.name });
   }
 
   /** Tells those who wait at a request, or at its folder, how long to wait for more files. */
   async announceSending({ id, folderId }: DriveLink, quietMs: number): Promise<void> {
     for (const key of folderId ? [id, folderId] : [id]) {
-      await this.space.emit('drive.sending', key, { quietMs });
+      await this.emit('drive.sending', key, { quietMs });
     }
   }
 
@@ -95,21 +77,30 @@ export class Links {
 
   /** Revokes links, and ends the waits that depend on them. */
   async closeAll(which: LinkTarget | { id: string }, why: string): Promise<void> {
-    const open = { ...which, revokedAt: IsNull() };
-    for (const { id } of await this.space.find(DriveLink, open, { lock: true })) {
-      await this.space.manager.update(DriveLink, id, { revokedAt: this.space.now() });
-      await this.space.emit('drive.closed', id, { why });
+    for (const { id } of await this.rows({ ...which, revokedAt: IsNull() }, { lock: true })) {
+      await this.space.manager.update(DriveLink, id, { revokedAt: this.now() });
+      await this.emit('drive.closed', id, { why });
     }
   }
 
-  private toView(link: DriveLink): LinkView {
+  /** A link is also known by its URL. */
+  protected override named(url: string): { token: string } | undefined {
+    return isLinkToken(tokenOf(url)) ? { token: tokenOf(url) } : undefined;
+  }
+
+  protected toView(link: DriveLink): LinkView {
     const { id, kind, title, fileId, folderId, opens } = link;
-    const url = this.space.services.config.publicUrl + pathOf(link);
+    const url = this.space.config.publicUrl + pathOf(link);
     const lastOpenedAt = link.lastOpenedAt?.toISOString() ?? null;
     const revoked = link.revokedAt !== null;
     const createdAt = link.createdAt.toISOString();
     return { id, kind, url, title, fileId, folderId, opens, lastOpenedAt, revoked, createdAt };
   }
+}
+
+/** The id of the file or the folder that a share link or a review link shows. */
+export function shownBy({ fileId, folderId }: Partial<LinkView>): string {
+  return fileId ?? folderId!;
 }
 
 export function toCandidate({ id, kind, title, url }: LinkView): Candidate {

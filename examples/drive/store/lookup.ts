@@ -1,48 +1,86 @@
-import { And, ArrayContains, In, Like } from 'typeorm';
-import { formatBytes, Refusal } from 'errand-a2a';
+import { And, ArrayContains, ILike, In, Like } from 'typeorm';
+import { formatBytes, oneLine, Refusal } from 'errand-a2a';
 import { CANDIDATES, inDoubt, type Candidate } from './doubt.js';
-import { DriveFile, DriveFolder } from './drive.entities.js';
-import { isId, keyOf, notFound, quote, wordsOf } from './names.js';
-import { BATCH, type Space } from './space.js';
+import { DriveFile, type DriveFolder } from './drive.entities.js';
+import type { Files } from './files.js';
+import type { Folders } from './folders.js';
+import type { Links } from './links.js';
+import { isId, keyOf, type Naming, notFound, quote, wordsOf } from './names.js';
+import { BATCH } from './table.js';
+import type { FileView, LinkView } from './views.js';
 
 const EXTENSION = /\.[a-z\d]{1,5}$/i;
+
+/** Enough to tell that there are more than a question lists. */
+const A_FEW = { take: CANDIDATES + 1 };
 
 type Thing = DriveFile | DriveFolder;
 
 /** Finds what a name means among files and folders together. It never guesses. */
 export class Lookup {
-  constructor(private readonly space: Space) {}
+  constructor(
+    private readonly naming: Naming,
+    private readonly files: Files,
+    private readonly folders: Folders,
+    private readonly links: Links,
+  ) {}
 
-  /** The ids of the files meant. There can be more than one only with `several`. */
-  async fileIds(reference: string, several: boolean): Promise<readonly string[]> {
-    const isAnId = isId('file', reference) || isId('folder', reference);
-    const chosen = isAnId ? [reference] : this.space.naming.chosen?.get(keyOf(reference));
-    const ids = chosen ?? (await this.search(reference, several));
-    const folderId = ids.find((id) => isId('folder', id));
-    const [folder] = folderId ? await this.exactly(folderId) : [];
-    if (folder) throw isAFolder(reference, folder);
-    if (several || ids.length === 1) return ids;
-    return this.search(reference, false);
+  /** The one file that this id or name means. */
+  async oneFile(reference: string): Promise<FileView> {
+    const [id] = await this.fileIds(reference, false);
+    return this.files.get(id!);
+  }
+
+  /** Each file once, in the order asked. */
+  async allFiles(references: readonly string[]): Promise<FileView[]> {
+    const found = new Map<string, FileView>();
+    for (const reference of references) {
+      for (const id of await this.fileIds(reference, true)) found.set(id, await this.files.get(id));
+    }
+    return [...found.values()];
+  }
+
+  /** The one open file request with this id or title, or else for the folder of this name. */
+  async request(reference: string): Promise<LinkView> {
+    const literal = oneLine(reference).replace(/[\\%_]/g, '\\$&');
+    const named = isId('link', reference) ? { id: reference } : { title: ILike(literal) };
+    let matches = await this.links.all({ ...named, kind: 'request' });
+    if (matches.length === 0) {
+      const [folder] = await this.folders.rows({ nameKey: keyOf(reference) });
+      if (folder) matches = await this.links.all({ folderId: folder.id, kind: 'request' });
+    }
+    const [link] = this.links.choose(matches, `open file request ${quote(reference)}`, false);
+    if (!link) throw notFound(`There is no open file request ${quote(reference)}.`);
+    return link;
   }
 
   /** The folder and the files that have this id, or all of this name. */
   async exactly(reference: string): Promise<Thing[]> {
     const isAnId = isId('file', reference) || isId('folder', reference);
     const where = isAnId ? { id: reference } : { nameKey: keyOf(reference) };
-    return [
-      ...(await this.space.find(DriveFolder, where)),
-      ...(await this.space.find(DriveFile, where, { take: CANDIDATES + 1 })),
-    ];
+    return [...(await this.folders.rows(where)), ...(await this.files.rows(where, A_FEW))];
   }
 
   /** These files, as a question lists them. */
   async candidatesFor(ids: readonly string[]): Promise<Candidate[]> {
-    return this.describe(await this.space.find(DriveFile, { id: In(ids) }));
+    return this.describe(await this.files.rows({ id: In(ids) }));
+  }
+
+  /** The ids of the files meant. There can be more than one only with `several`. */
+  private async fileIds(reference: string, several: boolean): Promise<readonly string[]> {
+    const isAnId = isId('file', reference) || isId('folder', reference);
+    const chosen = isAnId ? [reference] : this.naming.chosen?.get(keyOf(reference));
+    const ids = chosen ?? (await this.search(reference, several));
+    const folderId = ids.find((id) => isId('folder', id));
+    const folder = folderId && (await this.folders.find(folderId));
+    if (folder) throw isAFolder(reference, folder);
+    if (several || ids.length === 1) return ids;
+    return this.search(reference, false);
   }
 
   private async search(reference: string, several: boolean): Promise<readonly string[]> {
     const key = keyOf(reference);
-    const { written = reference, isFile, recalled } = this.space.naming.hints?.get(key) ?? {};
+    const { written = reference, isFile, recalled } = this.naming.hints?.get(key) ?? {};
     const fits = (thing: Thing): boolean => !isFile || thing instanceof DriveFile;
     const doubt = async (problem: string, things: Thing[], first?: Candidate): Promise<never> => {
       const candidates = [...(first ? [first] : []), ...(await this.describe(things))];
@@ -66,7 +104,7 @@ export class Lookup {
     if (!match) throw notFound(`There is no file named like ${quote(reference)}.`);
     if (another) return doubt(ambiguous, partial);
     const lacksOnlyExtension = match instanceof DriveFile && isStemOf(reference, match.name);
-    if (lacksOnlyExtension || this.space.naming.takesPart) return [match.id];
+    if (lacksOnlyExtension || this.naming.takesPart) return [match.id];
     return doubt(`Nothing is named exactly ${quote(reference)}.`, partial);
   }
 
@@ -76,17 +114,16 @@ export class Lookup {
     // Someone who gives an extension means that very name, and not "old contract.pdf".
     if (words.length === 0 || EXTENSION.test(reference)) return [];
     const nameKey = And(...words.map((word) => Like(`%${word}%`)));
-    const folders = await this.space.find(DriveFolder, { nameKey }, { take: BATCH });
-    const limit = { take: CANDIDATES + 1 };
+    const folders = await this.folders.rows({ nameKey }, { take: BATCH });
     return [
       ...folders.filter(({ name }) => words.every((word) => wordsOf(name).includes(word))),
-      ...(await this.space.find(DriveFile, { words: ArrayContains(words) }, limit)),
+      ...(await this.files.rows({ words: ArrayContains(words) }, A_FEW)),
     ];
   }
 
   private async describe(things: readonly Thing[]): Promise<Candidate[]> {
     const id = In(things.flatMap((thing) => (thing instanceof DriveFile && thing.folderId) || []));
-    const folders = await this.space.find(DriveFolder, { id });
+    const folders = await this.folders.rows({ id });
     return things.map((thing) => {
       const { id, name } = thing;
       if (!(thing instanceof DriveFile)) return { ids: [id], name, detail: 'a folder' };

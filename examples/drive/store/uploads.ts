@@ -3,8 +3,8 @@ import { FileTransfers, type Upload } from 'errand-a2a';
 import type { Request } from 'express';
 import { DriveSettings } from '../drive-settings.js';
 import { type Drive, Drives } from './drives.js';
-import type { Arrival, Place } from './files.js';
-import { BATCH, type Owner } from './space.js';
+import type { Arrival } from './files.js';
+import { BATCH, type Owner } from './table.js';
 import type { FileView } from './views.js';
 
 /** Decides where an upload goes, in the transaction that records it. It may still refuse. */
@@ -45,6 +45,6 @@ export class Uploads {
 }
 
 /** This folder, which is made if need be, or none. */
-export async function inFolder({ folders }: Drive, reference?: string): Promise<Place> {
+export async function inFolder({ folders }: Drive, reference?: string): Promise<Arrival> {
   return reference ? { folderId: (await folders.ensure(reference)).folder.id } : {};
 }
