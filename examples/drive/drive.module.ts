@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { ConsoleAssets, ErrandModule, FilesModule, ScopeCatalogue } from 'errand-a2a';
+import { ConsoleAssets, ConsoleNav, ErrandModule, FilesModule, ScopeCatalogue } from 'errand-a2a';
 import { PlanningModule } from '../shared/planning/planning.module.js';
 import { DriveSkill } from './drive.skill.js';
 import { DRIVE_MCP_TOOLS } from './api/drive.mcp.js';
@@ -9,10 +9,10 @@ import { LinksController } from './api/links.controller.js';
 import { DriveWorkers } from './background/drive.workers.js';
 import { DriveSettings } from './drive-settings.js';
 import { DriveConsoleController } from './pages/console.controller.js';
+import { CONSOLE_PATH } from './pages/console.view.js';
 import { PREVIEW_SCRIPT, STYLE, UPLOAD_SCRIPT } from './pages/drive.assets.js';
-import { FilePagesController } from './pages/file-pages.controller.js';
 import { PublicLinks } from './pages/public-links.js';
-import { RequestPageController } from './pages/request-page.controller.js';
+import { PublicPagesController } from './pages/public.controller.js';
 import { DRIVE_ENTITIES } from './store/drive.entities.js';
 import { Drive1798761700000 } from './store/drive.migration.js';
 import { Drives, READ, WRITE } from './store/drives.js';
@@ -29,8 +29,7 @@ import { Uploads } from './store/uploads.js';
     FilesController,
     FoldersController,
     LinksController,
-    RequestPageController,
-    FilePagesController,
+    PublicPagesController,
     DriveConsoleController,
   ],
   providers: [
@@ -44,9 +43,10 @@ import { Uploads } from './store/uploads.js';
   ],
 })
 export class DriveModule {
-  constructor(scopes: ScopeCatalogue, assets: ConsoleAssets) {
+  constructor(scopes: ScopeCatalogue, nav: ConsoleNav, assets: ConsoleAssets) {
     scopes.add(READ, 'See and download files, and read notes on them');
     scopes.add(WRITE, 'Add, move and delete files, and see, make and revoke public links');
+    nav.add({ label: 'Drive', path: CONSOLE_PATH, order: 22 });
     assets.add('drive.css', 'text/css', STYLE);
     assets.add('drive-upload.js', 'text/javascript', UPLOAD_SCRIPT);
     assets.add('drive-preview.js', 'text/javascript', PREVIEW_SCRIPT);

@@ -76,12 +76,8 @@ export const waitForNotes = tool({
     const links = await reachableLinks(assignment, ['review'], input);
     if (await assignment.task.patched('earlier notes')) await mentionNotes(assignment, links);
     const what = `a note on ${titlesOf(links)}`;
-    const { note } = await assignment.waitFor(
-      'drive.noted',
-      what,
-      links.map(shownBy),
-      idsOf(links),
-    );
+    const fileIds = links.map(shownBy);
+    const { note } = await assignment.waitFor('drive.noted', what, fileIds, idsOf(links));
     const noted = links.filter(({ fileId }) => fileId === note.fileId);
     assignment.tell([`There is a note on ${titlesOf(noted)}:`, noteLine(note)], aboutLinks(noted));
     return { note };

@@ -1,22 +1,13 @@
 import { createParamDecorator, type ExecutionContext, Get, Post, Res } from '@nestjs/common';
-import {
-  ConsoleController,
-  ConsoleNav,
-  CurrentMember,
-  Fields,
-  FileTransfers,
-  redirect,
-  withQuery,
-  type Member,
-  type PageResult,
-} from 'errand-a2a';
+import { ConsoleController, CurrentMember, Fields, FileTransfers, redirect } from 'errand-a2a';
+import type { Member, PageResult } from 'errand-a2a';
 import type { Request, Response } from 'express';
 import type { z, ZodObject } from 'zod';
 import { inputFor, type Action } from '../actions/action.js';
 import { createFolder } from '../actions/file.actions.js';
 import { linkFiles, requestFiles, revokeLinks, shareFolder } from '../actions/link.actions.js';
 import { type Drive, Drives } from '../store/drives.js';
-import { CONSOLE_PATH, drivePage, notesPage, type Visit } from './console.view.js';
+import { addressOf, drivePage, notesPage, type Visit } from './console.view.js';
 
 const CurrentVisit = createParamDecorator((_data: unknown, context: ExecutionContext): Visit => {
   const request = context.switchToHttp().getRequest<Request<Visit['params']>>();
@@ -31,10 +22,7 @@ export class DriveConsoleController {
   constructor(
     private readonly drives: Drives,
     private readonly transfers: FileTransfers,
-    nav: ConsoleNav,
-  ) {
-    nav.add({ label: 'Drive', path: CONSOLE_PATH, order: 22 });
-  }
+  ) {}
 
   @Get()
   browse(@CurrentMember() member: Member, @CurrentVisit() visit: Visit): Promise<PageResult> {
@@ -59,7 +47,7 @@ export class DriveConsoleController {
   @Post('files/:id/delete')
   async remove(@CurrentMember() member: Member, @CurrentVisit() visit: Visit): Promise<PageResult> {
     await this.open(member, visit, ({ files }) => files.remove(visit.params.id));
-    return redirect(withQuery(CONSOLE_PATH, visit.at), 'The file was deleted.');
+    return redirect(addressOf(visit.at), 'The file was deleted.');
   }
 
   @Post('files/:id/:kind')
@@ -97,7 +85,7 @@ export class DriveConsoleController {
   ): Promise<PageResult> {
     const input = inputFor(action, given);
     const output = await this.open(member, visit, (drive) => action.run(drive, input));
-    return redirect(withQuery(CONSOLE_PATH, visit.at), action.say(output).join(' '));
+    return redirect(addressOf(visit.at), action.say(output).join(' '));
   }
 
   private open<T>(member: Member, { at }: Visit, work: (drive: Drive) => Promise<T>): Promise<T> {

@@ -45,13 +45,9 @@ interface Listing {
 
 export async function drivePage(drive: Drive, { at, query }: Visit): Promise<PageResult> {
   const folder = at.folder ? await drive.folders.get(at.folder) : undefined;
-  const listing = {
-    drive,
-    at,
-    folder,
-    folders: await drive.folders.list({}, query.text('folders')),
-  };
-  const other = withQuery(CONSOLE_PATH, { test: at.test ? undefined : '1' });
+  const folders = await drive.folders.list({}, query.text('folders'));
+  const listing = { drive, at, folder, folders };
+  const other = addressOf({ test: at.test ? undefined : '1' });
   const warning = 'These are the files of test keys. Live keys and tasks never see them.';
   return page({
     title: at.test ? 'Test drive' : 'Drive',
@@ -73,7 +69,7 @@ export async function notesPage(drive: Drive, { at, params, query }: Visit): Pro
   const notes = await drive.notes.list({ fileId: file.id }, query.text('before'));
   return page({
     title: file.name,
-    actions: anchor(withQuery(CONSOLE_PATH, at), 'Back to the drive', 'button'),
+    actions: anchor(addressOf(at), 'Back to the drive', 'button'),
     assets: ['drive.css'],
     body: notesCard(notes, older(notes, `${CONSOLE_PATH}/files/${file.id}/notes`, 'before', at)),
   });
@@ -84,7 +80,7 @@ async function filesCard({ drive, at, folder, folders }: Listing, from: string):
   const exposures = await drive.links.exposing(idsOf(files.items));
   const counts = await drive.notes.countBy('fileId', idsOf(files.items));
   const notes = ({ id }: FileView): PageContent => {
-    const href = pathTo(`files/${id}/notes`, at);
+    const href = addressOf(at, `files/${id}/notes`);
     return counts.has(id) ? anchor(href, counted(counts.get(id)!, 'note'), 'whole') : 'None';
   };
   const buttons = ({ id, name }: FileView): Html =>
@@ -94,7 +90,7 @@ async function filesCard({ drive, at, folder, folders }: Listing, from: string):
       post(at, `files/${id}/delete`, 'Delete', `Delete ${name}, with its links and notes?`),
     );
   const columns: Column<FileView>[] = [
-    { label: 'Name', cell: ({ id, name }) => anchor(pathTo(`files/${id}`, at), bdi(name)) },
+    { label: 'Name', cell: ({ id, name }) => anchor(addressOf(at, `files/${id}`), bdi(name)) },
     { label: 'Public', cell: ({ id }) => publicWays(exposures.filter((each) => each.id === id)) },
     { label: 'Notes', cell: notes },
     { label: 'Size', cell: ({ size }) => html`<span class="whole">${formatBytes(size)}</span>` },
@@ -103,7 +99,7 @@ async function filesCard({ drive, at, folder, folders }: Listing, from: string):
   ];
   const empty = emptyState('No files here', 'Make an upload link below, and open it to add some.');
   const tab = (label: string, id?: string): Html => {
-    const href = withQuery(CONSOLE_PATH, { test: at.test, folder: id });
+    const href = addressOf({ test: at.test, folder: id });
     return anchor(href, bdi(label), id === folder?.id ? 'button chosen' : 'button');
   };
   const tabs = html`<div class="row drive-folders">
@@ -157,7 +153,7 @@ async function linksCard({ drive, at, folders }: Listing, from: string): Promise
 function createForms({ at, folder }: Listing): Html[] {
   const ask = (title: string, path: string, name: string, label: string): Html => {
     const input = field({ label, name, required: true, attributes: { maxlength: 255 } });
-    const body = form({ action: pathTo(path, at), inline: true }, [input, button('Create')]);
+    const body = form({ action: addressOf(at, path), inline: true }, [input, button('Create')]);
     return card({ title, body });
   };
   const into = folder ? ` into ${folder.name}` : '';
@@ -169,9 +165,10 @@ function createForms({ at, folder }: Listing): Html[] {
 
 function post(at: Position, path: string, label: string, confirm?: string): Html {
   const tone = confirm ? 'danger' : 'plain';
-  return actionButton(label, { action: pathTo(path, at), confirm, tone });
+  return actionButton(label, { action: addressOf(at, path), confirm, tone });
 }
 
-function pathTo(path: string, at: Position): string {
-  return withQuery(`${CONSOLE_PATH}/${path}`, at);
+/** The address of the Drive page, or of a path below it. */
+export function addressOf(at: Position, path?: string): string {
+  return withQuery(path ? `${CONSOLE_PATH}/${path}` : CONSOLE_PATH, at);
 }

@@ -4,12 +4,12 @@ import type { Request } from 'express';
 import { IsNull } from 'typeorm';
 import { isLinkToken } from '../../shared/link-token.js';
 import { DriveSettings } from '../drive-settings.js';
-import { DriveLink, type LinkKind } from '../store/drive.entities.js';
+import { type DriveFile, DriveLink, type LinkKind } from '../store/drive.entities.js';
 import type { Drive } from '../store/drives.js';
 import { notFound } from '../store/names.js';
 
 /** An unknown link and a revoked one look the same. */
-export const LINK_GONE = 'This link does not work. Ask whoever sent it for a new one.';
+const LINK_GONE = 'This link does not work. Ask whoever sent it for a new one.';
 
 /** Turns the secret in a public URL into its link, which also says whose drive may be opened. */
 @Injectable()
@@ -41,4 +41,16 @@ export class PublicLinks {
 export async function holdOpen({ links }: Drive, { id }: DriveLink): Promise<void> {
   const { revoked } = await links.get(id, { lock: true });
   if (revoked) throw notFound(LINK_GONE);
+}
+
+/** The file, if the link leads to it or to the folder that it is in now. */
+export async function fileBehind(
+  { files }: Drive,
+  link: DriveLink,
+  id: string = link.fileId!,
+): Promise<DriveFile> {
+  const file = await files.find(id);
+  const reachable = link.folderId ? file?.folderId === link.folderId : id === link.fileId;
+  if (!file || !reachable) throw notFound(LINK_GONE);
+  return file;
 }

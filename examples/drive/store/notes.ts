@@ -22,3 +22,11 @@ export class Notes extends Table<DriveNote, NoteView> {
     return { id, fileId, author, text, createdAt: createdAt.toISOString() };
   }
 }
+
+/** Why a note cannot be taken, in words for its writer. */
+export function problemWithNote(author: string, text: string): string | undefined {
+  if (!text) return 'Write a note first.';
+  if (text.length > MAX_NOTE_LENGTH) return `Keep a note to ${MAX_NOTE_LENGTH} characters.`;
+  if (author.length > MAX_AUTHOR_LENGTH) return `Keep a name to ${MAX_AUTHOR_LENGTH} characters.`;
+  return undefined;
+}
