@@ -47,6 +47,9 @@ export class Media {
 /** What a command is applied to. The uploads are oldest first. */
 export type Footage = { readonly timeline: Timeline; readonly media: readonly Media[] };
 
+/** A project, with its uploads. */
+export type FullProject = Project & Footage;
+
 /** What a file turns out to hold. */
 export type Contents = Pick<Media, 'kind' | 'duration' | 'hasSound' | 'picture' | 'cues'>;
 

@@ -32,9 +32,9 @@ export class EditRun {
       batch.push({ command, ...(await this.listener.prepare(task, command)) });
     }
     let outcomes = await task.step('rehearse', async () => {
-      const footage = await this.projects.contents(task);
-      const undo = await findUndo(this.projects.pool, task.contextId, footage.media, batch);
-      return applyBatch({ ...footage, undo: undo?.edit }, batch).outcomes;
+      const project = await this.projects.ofTask(task);
+      const undo = await findUndo(this.projects.pool, project, batch);
+      return applyBatch({ ...project, undo: undo?.edit }, batch).outcomes;
     });
     if (outcomes.some(({ applied }) => applied)) {
       const options = { cost: BATCH_COST };
@@ -48,22 +48,20 @@ export class EditRun {
 
   /** The new timeline, its record and its charge commit together, or none of them does. */
   private async commit(manager: EntityManager, batch: ReadyCommand[]): Promise<CommandOutcome[]> {
-    const { id: taskId, caller, contextId: projectId } = this.task;
-    const project = await this.projects.get(caller, projectId, manager);
-    const media = await this.projects.mediaOf(project, manager);
-    const undo = await findUndo(manager, projectId, media, batch);
-    const { timeline, outcomes } = applyBatch({ ...project, media, undo: undo?.edit }, batch);
+    const project = await this.projects.ofTask(this.task, manager);
+    const undo = await findUndo(manager, project, batch);
+    const { timeline, outcomes } = applyBatch({ ...project, undo: undo?.edit }, batch);
     if (undo) await manager.update(Batch, undo.batchIds, { before: null });
     await this.projects.revise(manager, project, timeline);
-    const before = undo ? null : { timeline: project.timeline, uploads: media.length };
-    await manager.insert(Batch, { projectId, taskId, outcomes, before });
+    const before = undo ? null : { timeline: project.timeline, uploads: project.media.length };
+    await manager.insert(Batch, { projectId: project.id, taskId: this.task.id, outcomes, before });
     return outcomes;
   }
 
   /** The project as a model is shown it, and as the closing message sums it up. */
   overview(): Promise<{ seconds: number; [more: string]: unknown }> {
     return this.task.step('look', async () => {
-      const { timeline, media } = await this.projects.contents(this.task);
+      const { timeline, media } = await this.projects.ofTask(this.task);
       const playback = new Playback(timeline);
       return {
         seconds: Math.round(playback.duration) / 1000,

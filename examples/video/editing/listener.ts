@@ -33,7 +33,7 @@ export class Listener {
 
   /** A refusal fails only its command. An outage is thrown on, so that the task is tried again. */
   async prepare(task: SettleContext, command: Command): Promise<Findings> {
-    const read = (): Promise<Footage> => this.projects.contents(task);
+    const read = (): Promise<Footage> => this.projects.ofTask(task);
     try {
       if (command.command === 'cut_silences') {
         return await task.step('listen', async ({ signal }) =>

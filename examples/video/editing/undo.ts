@@ -1,13 +1,12 @@
 import { IsNull, Not, type EntityManager } from 'typeorm';
 import { append } from '../timeline/timeline.js';
-import { Batch, type Media } from '../video.entities.js';
+import { Batch, type FullProject } from '../video.entities.js';
 import type { Edit, ReadyCommand } from './commands.js';
 
 /** The latest task's batches that can be taken back. Recordings that were uploaded since stay. */
 export async function findUndo(
   manager: EntityManager,
-  projectId: string,
-  media: readonly Media[],
+  { id: projectId, media }: FullProject,
   batch: readonly ReadyCommand[],
 ): Promise<{ batchIds: string[]; edit: Edit } | undefined> {
   if (!batch.some(({ command }) => command.command === 'undo')) return undefined;

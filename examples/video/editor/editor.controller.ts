@@ -84,8 +84,7 @@ export class EditorController {
   }
 
   private async view(project: Project, render: RenderState): Promise<Html> {
-    const media = await this.projects.mediaOf(project);
     const batches = await this.projects.batchesOf({ projectId: project.id }, BATCHES_SHOWN);
-    return editorView(project, media, batches, render);
+    return editorView(await this.projects.withMedia(project), batches, render);
   }
 }

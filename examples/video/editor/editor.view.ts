@@ -14,7 +14,7 @@ import { counted } from '../../shared/counted.js';
 import type { RenderState } from '../render/renders.service.js';
 import { Playback } from '../timeline/playback.js';
 import { timecode } from '../timeline/timeline.js';
-import type { Batch, Media, Project } from '../video.entities.js';
+import type { Batch, FullProject, Media, Project } from '../video.entities.js';
 import { timelineView } from './timeline.view.js';
 
 /** Changes when an open page has something new to show. */
@@ -22,13 +22,8 @@ export function stampOf({ version }: Project, rendering: boolean): string {
   return `${version}${rendering ? '-rendering' : ''}`;
 }
 
-export function editorView(
-  project: Project,
-  media: Media[],
-  batches: Batch[],
-  render: RenderState,
-): Html {
-  const { timeline, linkToken } = project;
+export function editorView(project: FullProject, batches: Batch[], render: RenderState): Html {
+  const { timeline, media, linkToken } = project;
   const path = `/editor/${linkToken}`;
   const news = `${path}/live?seen=${stampOf(project, render.state === 'rendering')}`;
   if (render.state === 'empty') {

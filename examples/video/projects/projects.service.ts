@@ -16,7 +16,7 @@ import { z } from 'zod';
 import { isLinkToken, newLinkToken } from '../../shared/link-token.js';
 import { Playback } from '../timeline/playback.js';
 import { EMPTY_TIMELINE, type Timeline } from '../timeline/timeline.js';
-import { Batch, type Footage, Media, Project, Render } from '../video.entities.js';
+import { Batch, type FullProject, Media, Project, Render } from '../video.entities.js';
 import {
   toMediaView,
   type ProjectPageView,
@@ -84,9 +84,9 @@ export class Projects {
     return { projects, nextPageToken: rows.length > PAGE_SIZE ? projects.at(-1)?.id : undefined };
   }
 
-  /** Oldest first. */
-  mediaOf({ id }: Project, manager = this.pool): Promise<Media[]> {
-    return manager.find(Media, { where: { projectId: id }, order: { position: 'ASC' } });
+  async withMedia(project: Project, manager = this.pool): Promise<FullProject> {
+    const where = { projectId: project.id };
+    return { ...project, media: await manager.find(Media, { where, order: { position: 'ASC' } }) };
   }
 
   /** Newest first. */
@@ -94,10 +94,9 @@ export class Projects {
     return this.pool.find(Batch, { where, order: { id: 'DESC' }, take });
   }
 
-  /** What a task's project holds now. Call it inside a step. */
-  async contents({ caller, contextId }: SkillRequest): Promise<Footage> {
-    const project = await this.get(caller, contextId);
-    return { timeline: project.timeline, media: await this.mediaOf(project) };
+  /** A task's project as it is now. Call it inside a step. */
+  async ofTask({ caller, contextId }: SkillRequest, tx?: EntityManager): Promise<FullProject> {
+    return this.withMedia(await this.get(caller, contextId, tx), tx);
   }
 
   /** The project must be locked. */
@@ -116,9 +115,9 @@ export class Projects {
   }
 
   async view(project: Project): Promise<ProjectView> {
-    const seconds = Math.round(new Playback(project.timeline).duration) / 1000;
-    const media = (await this.mediaOf(project)).map(toMediaView);
-    return { ...this.summary(project), seconds, media, timeline: project.timeline };
+    const { timeline, media } = await this.withMedia(project);
+    const seconds = Math.round(new Playback(timeline).duration) / 1000;
+    return { ...this.summary(project), seconds, media: media.map(toMediaView), timeline };
   }
 
   /** Revokes the editor's link by giving the project a new one. */
@@ -129,7 +128,7 @@ export class Projects {
 
   remove(owner: Owner, id: string): Promise<void> {
     return this.database.ormTransaction(async (manager) => {
-      const media = await this.mediaOf(await this.get(owner, id, manager), manager);
+      const { media } = await this.withMedia(await this.get(owner, id, manager), manager);
       const where = { projectId: id };
       const render = await manager.findOne(Render, { where, lock: { mode: 'pessimistic_write' } });
       await manager.delete(Project, id);

@@ -45,7 +45,7 @@ export class SampleProject {
       const project =
         (await this.projects.find(caller, id)) ??
         (await this.projects.create(caller, 'Sample project', { id, linkToken }));
-      const names = (await this.projects.mediaOf(project)).map(({ name }) => name);
+      const names = (await this.projects.withMedia(project)).media.map(({ name }) => name);
       try {
         if (!names.includes(CLIP)) await add(CLIP, await this.ffmpeg.run('inspect', clip, signal));
         if (!names.includes(SUBTITLES)) await add(SUBTITLES, CUES.join('\n'));

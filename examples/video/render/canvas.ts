@@ -24,7 +24,7 @@ export function canvasFor({ aspect, fit }: Timeline['frame'], first?: Picture | 
 }
 
 /** The size at which a picture covers the canvas, or fits inside it. */
-export function scaledFor(canvas: Canvas, picture: Size): Size {
+export function scaledFor(canvas: Omit<Canvas, 'frameRate'>, picture: Size): Size {
   const choose = canvas.fit === 'crop' ? Math.max : Math.min;
   const scale = choose(canvas.width / picture.width, canvas.height / picture.height);
   return { width: even(picture.width * scale), height: even(picture.height * scale) };

@@ -1,9 +1,9 @@
 import type { Workshop } from '../ffmpeg/ffmpeg.js';
-import type { Size } from './canvas.js';
+import { scaledFor, type Size } from './canvas.js';
 import { LETTERING_FILE, WHITE, writeLettering, type Lettering } from './lettering.js';
 
-/** Proofs are drawn small, with this many pixels on their short side. */
-const PROOF_SIDE = 180;
+/** Proofs are drawn small: just large enough to cover this square. */
+const PROOF = { width: 180, height: 180, fit: 'crop' } as const;
 const EDGE_PIXELS = 4;
 const SHRINK = 0.85;
 const SMALLEST = 0.05;
@@ -17,9 +17,7 @@ export async function fitLettering(
   lines: readonly Lettering[],
   canvas: Size,
 ): Promise<Lettering[]> {
-  const side = (pixels: number): number =>
-    2 * Math.round((pixels * PROOF_SIDE) / Math.min(canvas.width, canvas.height) / 2);
-  const proof = { width: side(canvas.width), height: side(canvas.height) };
+  const proof = scaledFor(PROOF, canvas);
   const fitted = lines.map((line) => ({ ...line, scale: line.scale ?? 1 }));
   for (let unsure = fitted; unsure.length > 0;) {
     const report = await drawProofs(workshop, unsure, proof);
@@ -41,7 +39,7 @@ export async function fitLettering(
 /** The first few characters of a text that no font on this machine has. */
 export async function undrawable(workshop: Workshop, text: string): Promise<string> {
   const line = { start: 0, end: 0, style: 'plain', text: [...new Set(text)].join(' ') } as const;
-  const report = await drawProofs(workshop, [line], { width: PROOF_SIDE, height: PROOF_SIDE });
+  const report = await drawProofs(workshop, [line], PROOF);
   const misses = report.matchAll(/failed to find any fallback with glyph (0x\w+)/g);
   const characters = new Set(Array.from(misses, ([, code]) => String.fromCodePoint(Number(code))));
   return [...characters].slice(0, 10).join('');

@@ -60,8 +60,10 @@ export function passArguments(
       `${tagged}[picture];${blank}[blank];[blank][picture]overlay=(W-w)/2:(H-h)/2,${toLength}`
     : blank;
   const heard = hasSound ? soundFilters(pass) : `anullsrc=stereo:${SAMPLE_RATE}`;
+  // The lettering is timed against the whole video, so the pass moves to its place to get it.
+  const inPlace = `setpts=PTS+round(${frames.start}/${frameRate}/TB)`;
   const graph = [
-    `${shown},ass=${LETTERING_FILE}[video]`,
+    `${shown},${inPlace},ass=${LETTERING_FILE},setpts=PTS-STARTPTS[video]`,
     `${heard},apad,atrim=end_sample=${samples},asetpts=N/SR/TB[audio]`,
   ];
   return [

@@ -1,21 +1,22 @@
+import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import type { BlobStore } from 'errand-a2a';
+import type { BlobStore, StoredBlob } from 'errand-a2a';
 import { coloursOf, HD_COLOURS } from '../ffmpeg/inspect.js';
 import type { Workshop } from '../ffmpeg/ffmpeg.js';
 import { Playback } from '../timeline/playback.js';
-import { recordingsIn, type Span } from '../timeline/timeline.js';
+import { recordingsIn } from '../timeline/timeline.js';
 import type { Footage } from '../video.entities.js';
 import { canvasFor } from './canvas.js';
 import { fitLettering } from './fit-lettering.js';
 import { writeLettering, type Lettering } from './lettering.js';
 import { passArguments, planPasses } from './passes.js';
 
-/** Renders a timeline in passes and joins them. Gives the path of the MP4, in the workshop. */
+/** Renders a timeline in passes, joins them, and stores the MP4. */
 export async function renderTimeline(
   workshop: Workshop,
   blobs: BlobStore,
   { timeline, media }: Footage,
-): Promise<string> {
+): Promise<StoredBlob> {
   const sources = recordingsIn(timeline, media);
   const first = sources.find(({ picture }) => picture);
   const colours = first
@@ -29,19 +30,17 @@ export async function renderTimeline(
     ...playback.captions().map((cue) => ({ ...cue, style, scale: 1.25 ** size })),
     ...playback.titles().map((cue) => ({ ...cue, style: 'title' as const })),
   ];
-  const lettering = await fitLettering(workshop, lines, canvas);
-  const momentOf = (frame: number): number => (frame * 1000) / canvas.frameRate;
+  await writeLettering(workshop, await fitLettering(workshop, lines, canvas), canvas);
 
   const playlist: string[] = [];
   for (const source of sources) {
     await blobs.withLocalFile(source.blobKey, async (path) => {
       const colours = await coloursOf(workshop, path, source.picture);
       for (const pass of passes.filter(({ mediaId }) => mediaId === source.id)) {
-        const plays = { start: momentOf(pass.frames.start), end: momentOf(pass.frames.end) };
         const name = `pass-${playlist.length}.mov`;
-        await writeLettering(workshop, during(plays, lettering), canvas);
+        const seconds = (pass.frames.end - pass.frames.start) / canvas.frameRate;
         await workshop.ffmpeg([...passArguments(pass, canvas, { ...source, path, colours }), name]);
-        playlist.push(`file ${name}\nduration ${((plays.end - plays.start) / 1000).toFixed(6)}\n`);
+        playlist.push(`file ${name}\nduration ${seconds.toFixed(6)}\n`);
       }
     });
   }
@@ -53,16 +52,5 @@ export async function renderTimeline(
     ...['-c:v', 'copy', '-c:a', 'aac', '-aac_coder', 'fast', '-b:a', '128k'],
     ...['-movflags', '+faststart', 'video.mp4'],
   ]);
-  return workshop.pathOf('video.mp4');
-}
-
-/** The lines that show during a span, timed from its start. */
-function during(span: Span, lines: readonly Lettering[]): Lettering[] {
-  return lines
-    .filter(({ start, end }) => start < span.end && end > span.start)
-    .map((line) => ({
-      ...line,
-      start: Math.max(0, line.start - span.start),
-      end: line.end - span.start,
-    }));
+  return blobs.put(createReadStream(workshop.pathOf('video.mp4')), { maxBytes: Infinity });
 }

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
 import { BlobStore, Clock, Database, describeError, Refusal, type StoredBlob } from 'errand-a2a';
 import { Ffmpeg, type Workshop } from '../ffmpeg/ffmpeg.js';
@@ -78,8 +77,10 @@ export class Renders implements OnModuleDestroy {
     const heartbeat = setInterval(() => {
       this.touch(claim).then((holds) => holds || stop.abort(), log);
     }, CLAIM_MS / 6);
+    const make = async (workshop: Workshop): Promise<StoredBlob> =>
+      renderTimeline(workshop, this.blobs, await this.projects.withMedia(project));
     const done = this.ffmpeg
-      .run('render', (workshop) => this.make(project, workshop), stop.signal)
+      .run('render', make, stop.signal)
       .then(
         (blob) => this.finish(claim, { ...blob, version: project.version }),
         (error) => this.fail(claim, error, stop.signal),
@@ -90,12 +91,6 @@ export class Renders implements OnModuleDestroy {
         this.running.delete(stop);
       });
     this.running.set(stop, done);
-  }
-
-  private async make(project: Project, workshop: Workshop): Promise<StoredBlob> {
-    const media = await this.projects.mediaOf(project);
-    const path = await renderTimeline(workshop, this.blobs, { timeline: project.timeline, media });
-    return this.blobs.put(createReadStream(path), { maxBytes: Infinity });
   }
 
   /** Removes the file that is no longer needed: the one before, or this one if the claim was lost. */
