@@ -8,7 +8,6 @@ import {
   TaskRemover,
 } from 'errand-a2a';
 import { PlanningModule } from '../shared/planning/planning.module.js';
-import { Transcriber } from './captions/transcriber.js';
 import { EditSkill } from './edit.skill.js';
 import { Listener } from './editing/listener.js';
 import { forgetBatches } from './editing/undo.js';
@@ -41,7 +40,6 @@ import { SCOPE, SERVER_RUNS } from './video.policy.js';
   providers: [
     EditSkill,
     Listener,
-    Transcriber,
     Projects,
     MediaLibrary,
     SampleProject,

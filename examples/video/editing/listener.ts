@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { BlobStore, Refusal, type SettleContext } from 'errand-a2a';
 import { subtitlesFor, takesUnlabelled } from '../captions/subtitles-for.js';
-import { PIECE_MS, Transcriber } from '../captions/transcriber.js';
+import { PIECE_MS, transcribe } from '../captions/transcribe.js';
 import { Ffmpeg, type Workshop } from '../ffmpeg/ffmpeg.js';
 import { findSilences } from '../ffmpeg/find-silences.js';
 import { Projects } from '../projects/projects.service.js';
 import { undrawable } from '../render/fit-lettering.js';
 import { recordingsIn, type Cue, type Span } from '../timeline/timeline.js';
+import { VideoSettings } from '../video-settings.js';
 import { type Footage, Media } from '../video.entities.js';
 import type { Command, CommandOf, Findings } from './commands.js';
 
@@ -28,7 +29,7 @@ export class Listener {
     private readonly projects: Projects,
     private readonly blobs: BlobStore,
     private readonly ffmpeg: Ffmpeg,
-    private readonly transcriber: Transcriber,
+    private readonly settings: VideoSettings,
   ) {}
 
   /** A refusal fails only its command. An outage is thrown on, so that the task is tried again. */
@@ -77,7 +78,7 @@ export class Listener {
 
   private wordless(command: CommandOf<'add_captions'>, { timeline, media }: Footage): Stored[] {
     const hasWords = command.file || (command.restyle && timeline.captions);
-    if (!this.transcriber.configured || hasWords || !takesUnlabelled(command)) return [];
+    if (!this.settings.VIDEO_TRANSCRIPTION_URL || hasWords || !takesUnlabelled(command)) return [];
     return recordingsIn(timeline, media)
       .filter((each) => each.hasSound && !each.cues && !subtitlesFor(each, media, command))
       .map(({ id, blobKey, duration }) => ({ id, blobKey, duration }));
@@ -88,7 +89,7 @@ export class Listener {
     const cues: Cue[] = [];
     for (let offset = 0; offset + SHORTEST_PIECE_MS < recording.duration; offset += PIECE_MS) {
       const job: Job<Cue[]> = (workshop, path) =>
-        this.transcriber.transcribe(workshop, path, offset);
+        transcribe(workshop, { path, offset }, this.settings);
       cues.push(
         ...(await task.step('transcribe', ({ signal }) => this.listen(recording, signal, job))),
       );
