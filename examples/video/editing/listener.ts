@@ -118,10 +118,11 @@ export class Listener {
   }
 }
 
-function wordsFor(command: CommandOf<'add_captions'>, { media }: Footage): string {
+function wordsFor(command: CommandOf<'add_captions'>, { timeline, media }: Footage): string {
+  const kept = command.restyle && timeline.captions?.cues;
   const recordings = media.filter(({ kind }) => kind !== 'subtitles');
-  const cues = recordings.flatMap(
-    (each) => (subtitlesFor(each, media, command) ?? each).cues ?? [],
-  );
+  const cues = kept
+    ? Object.values(kept).flat()
+    : recordings.flatMap((each) => (subtitlesFor(each, media, command) ?? each).cues ?? []);
   return cues.map(({ text }) => text).join('');
 }

@@ -137,6 +137,15 @@ describeWith('postgres', 'ffmpeg')('a rendered project', () => {
     expect((await client.edit(id, 'Add the title "Größe"')).text).not.toContain('font');
   });
 
+  it('checks the fonts for the captions that are shown, and not for a newer file', async () => {
+    const rare = `${TALK_SRT}\u{10FFFD}`;
+    const { id } = await client.project({ 'talk.mp4': clip, 'a.de.srt': TALK_SRT, 'b.srt': rare });
+    await client.edit(id, 'Add German captions');
+    expect((await client.edit(id, 'Make the captions bold')).text).toBe(
+      'Made the captions bold. The video is 0:08 long.',
+    );
+  });
+
   it("has the first picture's colour tags, and the others' colours converted to them", async () => {
     const orange = (name: string, matrix: string, range: string, tags: string) =>
       ffmpeg(
