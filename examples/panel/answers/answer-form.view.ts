@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
 import { button, field, form, html, type Fields, type Html, type PageContent } from 'errand-a2a';
-import { MASKING_HINT } from '../questions/contact-details.js';
 import { choicesOf, endsOf, type Question, type QuestionType } from '../questions/question.js';
 import { LONGEST_COMMENT, NONE } from './read-ballot.js';
 
@@ -11,6 +10,10 @@ const INSTRUCTIONS: Record<QuestionType, string> = {
   ranking: 'Give each a place. 1 is the top.',
   free_text: 'Answer in your own words.',
 };
+
+const PRIVACY =
+  'Whoever asked can read this. We remove email addresses, phone numbers, links and @handles ' +
+  'before saving it. Leave out anything else that says who you are, such as your name.';
 
 /** One person's form. `posted` is what they sent, if it is shown to them again. */
 export function answerForm(
@@ -24,7 +27,7 @@ export function answerForm(
     html`<fieldset class="question">
       <legend lang="${question.language}" dir="auto">${question.text}</legend>
       <p class="muted">${INSTRUCTIONS[question.type]}</p>
-      ${question.type === 'scale' ? ratings(question, posted) : options(question, respondent, posted)}
+      ${choices(question, respondent, posted)}
     </fieldset>`,
     field({
       label: written ? 'Your answer' : 'Why? (optional)',
@@ -32,16 +35,17 @@ export function answerForm(
       type: 'textarea',
       value: posted.exact('comment'),
       required: written,
-      hint: `Whoever asked can read this. ${MASKING_HINT} Leave out anything else that says who you are, such as your name.`,
+      hint: PRIVACY,
       attributes: { maxlength: LONGEST_COMMENT, dir: 'auto', rows: written ? 5 : 2 },
     }),
     button('Send my answer'),
   ]);
 }
 
-function options(question: Question, respondent: string, posted: Fields): PageContent {
+function choices(question: Question, respondent: string, posted: Fields): PageContent {
   const { type, language, options = [] } = question;
-  const rows = options.map(({ label, imageUrl }, index) => {
+  const rows = choicesOf(question).map((label, index) => {
+    const imageUrl = options[index]?.imageUrl;
     const control =
       type === 'ranking'
         ? place(index, options.length, posted)
@@ -51,6 +55,12 @@ function options(question: Question, respondent: string, posted: Fields): PageCo
       ${imageUrl && html`<img src="${imageUrl}" alt="" referrerpolicy="no-referrer" />`}
     </label>`;
   });
+  if (type === 'scale') {
+    // A scale has an order, so it is not shuffled.
+    const { low, high } = endsOf(question);
+    return html`<div class="ratings">${rows}</div>
+      <p class="ends muted" lang="${language}"><span>1 = ${low}</span><span>5 = ${high}</span></p>`;
+  }
   const none = html`<label class="option">
     ${pick('checkbox', NONE, posted)}<span class="muted">None of these</span>
   </label>`;
@@ -63,20 +73,6 @@ function shuffleFor(respondent: string, rows: Html[]): Html[] {
     .map((row, index) => ({ row, lot: hash('sha256', `${respondent} ${index}`) }))
     .sort((a, b) => (a.lot < b.lot ? -1 : 1))
     .map(({ row }) => row);
-}
-
-/** A scale has an order, so it is not shuffled. */
-function ratings(question: Question, posted: Fields): Html {
-  const { low, high } = endsOf(question);
-  const rows = choicesOf(question).map(
-    (label, index) =>
-      html`<label class="option">${pick('radio', String(index), posted)}${label}</label>`,
-  );
-  const ends = html`<p class="ends muted" lang="${question.language}">
-    <span>1 = ${low}</span><span>5 = ${high}</span>
-  </p>`;
-  return html`<div class="ratings">${rows}</div>
-    ${ends}`;
 }
 
 function pick(type: 'radio' | 'checkbox', value: string, posted: Fields): Html {

@@ -1,5 +1,5 @@
 import { Refusal, type Fields } from 'errand-a2a';
-import { maskContactDetails, maskingNotice } from '../questions/contact-details.js';
+import { maskContactDetails } from '../questions/contact-details.js';
 import { choicesOf, type Question } from '../questions/question.js';
 import type { Ballot } from './answer.entity.js';
 
@@ -22,8 +22,8 @@ export function readBallot(question: Question, fields: Fields): ReadBallot {
     throw incomplete('Please write an answer.');
   }
   const picks = readPicks(question, fields);
-  const { text, hidden } = maskContactDetails(comment);
-  return { picks, comment: text || null, notice: maskingNotice(hidden) };
+  const { text, notice } = maskContactDetails(comment);
+  return { picks, comment: text || null, notice };
 }
 
 function readPicks(question: Question, fields: Fields): number[] {

@@ -19,51 +19,36 @@ const linkify = new LinkifyIt({ fuzzyLink: true, fuzzyEmail: false, urlAuth: tru
   .add('mailto:', null)
   .add('//', null);
 
-/** The kinds of contact detail, as people call them. Each is replaced by its key in brackets. */
-const KINDS = {
-  email: 'email addresses',
-  number: 'phone numbers',
-  link: 'links',
-  handle: '@handles',
-};
-
-type ContactKind = keyof typeof KINDS;
+/** Looked for in this order, because a link can hold an address, and both can hold digits. */
+const KINDS = [
+  { called: 'links', mask: '[link]', hide: replaceLinks },
+  { called: 'email addresses', mask: '[email]', hide: (text, mask) => text.replace(EMAIL, mask) },
+  { called: '@handles', mask: '[handle]', hide: (text, mask) => text.replace(HANDLE, mask) },
+  { called: 'phone numbers', mask: '[number]', hide: replacePhoneNumbers },
+] satisfies { called: string; mask: string; hide(text: string, mask: string): string }[];
 
 const list = new Intl.ListFormat('en-GB');
 
-/** What a person is told before they write. */
-export const MASKING_HINT = `We remove ${list.format(Object.values(KINDS))} before saving it.`;
-
-/** What a person is told once they have answered, if anything was masked. */
-export function maskingNotice(hidden: readonly ContactKind[]): string | undefined {
-  if (hidden.length === 0) return undefined;
-  const changes = list.format(hidden.map((kind) => `${KINDS[kind]} with [${kind}]`));
-  return `To keep your answer anonymous, we replaced ${changes}. The rest is saved as you wrote it.`;
+/** Gives the masked text, and a notice for its writer if it changed. It cannot recognise a name. */
+export function maskContactDetails(text: string): { text: string; notice?: string } {
+  const changes: string[] = [];
+  for (const { called, mask, hide } of KINDS) {
+    const masked = hide(text, mask);
+    if (masked !== text) changes.push(`${called} with ${mask}`);
+    text = masked;
+  }
+  if (changes.length === 0) return { text };
+  const replaced = `To keep your answer anonymous, we replaced ${list.format(changes)}.`;
+  return { text, notice: `${replaced} The rest is saved as you wrote it.` };
 }
 
-/** Replaces email addresses, links, handles and phone numbers. It cannot recognise a name. */
-export function maskContactDetails(text: string): { text: string; hidden: ContactKind[] } {
-  const hidden = new Set<ContactKind>();
-  const mask = (kind: ContactKind) => (): string => {
-    hidden.add(kind);
-    return `[${kind}]`;
-  };
-  const words = replaceLinks(text, mask('link'))
-    .replace(EMAIL, mask('email'))
-    .replace(HANDLE, mask('handle'));
-  return { text: replacePhoneNumbers(words, mask('number')), hidden: [...hidden] };
-}
-
-function replaceLinks(text: string, mask: () => string): string {
+function replaceLinks(text: string, mask: string): string {
   // The library looks for a link only after a space or a mark, and many scripts write no spaces.
   const pieces = text.split(/(?<=\p{L})(?=https?:\/\/)|(?<=\p{Lo})(?=www\.)/iu);
   const replaceIn = (piece: string): string =>
     (linkify.match(piece) ?? [])
       .filter((match) => leadsToSomeone(match, piece))
-      .reduceRight(
-        (rest, at) => rest.slice(0, at.index) + mask() + rest.slice(at.lastIndex),
-        piece,
-      );
+      .reduceRight((rest, at) => rest.slice(0, at.index) + mask + rest.slice(at.lastIndex), piece);
   return pieces.map(replaceIn).join('');
 }
 

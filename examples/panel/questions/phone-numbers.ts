@@ -24,7 +24,7 @@ const LABELLED =
 const MOST_PIECES = 12;
 
 /** Replaces each phone number, in a national or the international form. */
-export function replacePhoneNumbers(text: string, mask: () => string): string {
+export function replacePhoneNumbers(text: string, mask: string): string {
   let result = '';
   let done = 0;
   for (const { 0: run, index } of withoutFigures(text).matchAll(RUN)) {
@@ -38,8 +38,8 @@ export function replacePhoneNumbers(text: string, mask: () => string): string {
 }
 
 /** A run of digits can hold more than its number, as in "415-555-0123 24 hours a day". */
-function replaceIn(run: string, announced: boolean, mask: () => string): string {
-  if (isPhoneNumber(run, announced)) return mask();
+function replaceIn(run: string, announced: boolean, mask: string): string {
+  if (isPhoneNumber(run, announced)) return mask;
   const pieces = run.split(/(?<=\p{Zs})/u);
   if (pieces.length > MOST_PIECES || isFigure(run)) return run;
   for (let start = 0; start < pieces.length; start++) {
@@ -51,7 +51,7 @@ function replaceIn(run: string, announced: boolean, mask: () => string): string 
       if (!isUnmistakable(part) || !isPhoneNumber(part, false)) continue;
       const head = pieces.slice(0, start).join('');
       const rest = run.slice(head.length + part.length);
-      return head + mask() + rest.replace(/[(\p{Nd}].*/u, (more) => replaceIn(more, false, mask));
+      return head + mask + rest.replace(/[(\p{Nd}].*/u, (more) => replaceIn(more, false, mask));
     }
   }
   return run;

@@ -37,7 +37,7 @@ describe('masking', () => {
   });
 
   it.each(KEPT)('leaves %s alone', (text) => {
-    expect(maskContactDetails(text)).toEqual({ text, hidden: [] });
+    expect(maskContactDetails(text)).toStrictEqual({ text });
   });
 
   it.each([
