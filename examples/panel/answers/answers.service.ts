@@ -12,11 +12,14 @@ export const LAST_ANSWER = 'panel.last-answer';
 /** An answer counts, also when it is sent again, unless its sender gave another or came too late. */
 export type Verdict = 'counted' | 'answered otherwise' | 'closed';
 
+/** The answer that counts for each respondent. */
+type Ballots = Map<string, Ballot>;
+
 /** Takes people's answers, and pays for each. */
 @Injectable()
 export class AnswersService {
   /** Commits to one question take turns, so the answers that arrive meanwhile share the next. */
-  private readonly arrivals = new Batcher<StoredAnswer, Verdict>((batch) => this.commit(batch));
+  private readonly arrivals = new Batcher((batch: StoredAnswer[]) => this.commit(batch));
   /** Leaves database connections for other work, however many questions are being answered. */
   private readonly inTurn = pLimit(2);
 
@@ -32,7 +35,10 @@ export class AnswersService {
   async submit(questionId: string, respondent: string, ballot: Ballot): Promise<Verdict> {
     const { picks, comment } = ballot;
     try {
-      return await this.arrivals.add({ questionId, respondent, picks, comment });
+      const kept = await this.arrivals.add({ questionId, respondent, picks, comment });
+      if (!kept) return 'closed';
+      const isSame = kept.picks.join() === picks.join() && kept.comment === comment;
+      return isSame ? 'counted' : 'answered otherwise';
     } catch (error) {
       // A cancel or the deadline came first, and the question's row does not show it yet.
       if (error instanceof PublicError && error.reason === 'TASK_ENDED') return 'closed';
@@ -41,35 +47,22 @@ export class AnswersService {
   }
 
   /** If this fails, each answer is tried again alone. One that had committed is then found stored. */
-  private async commit(batch: StoredAnswer[]): Promise<Verdict[]> {
-    const counted = new Map<string, Map<string, Ballot>>();
+  private async commit(batch: StoredAnswer[]): Promise<(Ballot | undefined)[]> {
+    const counted = new Map<string, Ballots>();
     await this.inTurn.map(new Set(batch.map(({ questionId }) => questionId)), async (id) => {
       const answers = batch.filter(({ questionId }) => questionId === id);
       counted.set(id, await this.database.ormTransaction((tx) => this.record(tx, id, answers)));
     });
-    return batch.map(({ questionId, respondent, picks, comment }) => {
-      const kept = counted.get(questionId)!.get(respondent);
-      if (!kept) return 'closed';
-      const isSame = kept.picks.join() === picks.join() && kept.comment === comment;
-      return isSame ? 'counted' : 'answered otherwise';
-    });
+    return batch.map(({ questionId, respondent }) => counted.get(questionId)!.get(respondent));
   }
 
-  /** Stores as many new answers as there are places. Gives what counts for each respondent. */
-  private async record(
-    manager: EntityManager,
-    id: string,
-    answers: StoredAnswer[],
-  ): Promise<Map<string, Ballot>> {
+  /** Stores as many new answers as there are places. */
+  private async record(tx: EntityManager, id: string, answers: StoredAnswer[]): Promise<Ballots> {
     // The lock keeps the count exact on all replicas.
-    const published = await manager.findOneOrFail(PublishedQuestion, {
-      where: { id },
-      lock: { mode: 'for_no_key_update' },
-    });
-    const stored = await manager.findBy(StoredAnswer, {
-      questionId: id,
-      respondent: In(answers.map(({ respondent }) => respondent)),
-    });
+    const lock = { mode: 'for_no_key_update' } as const;
+    const published = await tx.findOneOrFail(PublishedQuestion, { where: { id }, lock });
+    const senders = In(answers.map(({ respondent }) => respondent));
+    const stored = await tx.findBy(StoredAnswer, { questionId: id, respondent: senders });
     const counted = new Map(stored.map((answer) => [answer.respondent, answer]));
     const added: StoredAnswer[] = [];
     for (const answer of answers) {
@@ -78,26 +71,19 @@ export class AnswersService {
         counted.set(answer.respondent, answer);
       }
     }
-    if (added.length > 0) await this.add(manager, published, added);
-    return counted;
-  }
+    if (added.length === 0) return counted;
 
-  /** The answers, the count, the charge and the last answer's event are one commit. */
-  private async add(
-    manager: EntityManager,
-    published: PublishedQuestion,
-    answers: StoredAnswer[],
-  ): Promise<void> {
-    const { id, accountId, question, creditsPerAnswer } = published;
-    const answered = published.answered + answers.length;
-    await manager.insert(StoredAnswer, answers);
-    await manager.update(PublishedQuestion, id, { answered });
-
+    // The answers, the count, the charge and the last answer's event are one commit.
+    const { accountId, question, creditsPerAnswer } = published;
+    const answered = published.answered + added.length;
+    await tx.insert(StoredAnswer, added);
+    await tx.update(PublishedQuestion, id, { answered });
     const text = progressText(answered, question);
-    const cost = creditsPerAnswer * answers.length;
-    await this.events.report(id, { text, metadata: { answered }, cost }, manager);
+    const cost = creditsPerAnswer * added.length;
+    await this.events.report(id, { text, metadata: { answered }, cost }, tx);
     if (answered === question.n) {
-      await this.events.emit({ accountId, type: LAST_ANSWER, key: id }, manager);
+      await this.events.emit({ accountId, type: LAST_ANSWER, key: id }, tx);
     }
+    return counted;
   }
 }
