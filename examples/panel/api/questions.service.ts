@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { Database, isTerminal, McpTool, Refusal, Tasks, type Caller, type Task } from 'errand-a2a';
 import { z } from 'zod';
 import { TEMPLATE_LIST } from '../estimates/templates.js';
-import { PublishedQuestion } from '../questions/question.entity.js';
 import { MOST_PEOPLE, questionSchema } from '../questions/question.js';
 import type { Reasons, Results } from '../questions/results.js';
 import { readReasons } from '../results/read-results.js';
@@ -82,12 +81,7 @@ export class QuestionsService {
     readOnly: true,
   })
   async reasons(input: z.output<typeof reasonsInput>, caller: Caller): Promise<Reasons> {
-    await this.results(input, caller);
-    const { manager } = this.database.orm;
-    const published = await manager.findOneBy(PublishedQuestion, { id: input.questionId });
-    return published
-      ? readReasons(manager, published.id, published.question, input.page)
-      : { reasons: [], reasonCount: 0 };
+    return readReasons(this.database.orm.manager, await this.results(input, caller), input.page);
   }
 
   @McpTool({

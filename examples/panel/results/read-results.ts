@@ -1,6 +1,6 @@
 import { IsNull, Not, type EntityManager } from 'typeorm';
 import { StoredAnswer } from '../answers/answer.entity.js';
-import { choicesOf, type Question } from '../questions/question.js';
+import type { Question } from '../questions/question.js';
 import { REASONS_A_PAGE, type Reasons, type Results } from '../questions/results.js';
 import { summarize } from './summarize.js';
 import { tally } from './tally.js';
@@ -11,21 +11,18 @@ export async function readResults(
   questionId: string,
   question: Question,
 ): Promise<Results> {
-  const answers = await manager.find(StoredAnswer, {
-    select: { questionId: true, respondent: true, picks: true },
-    where: { questionId },
-  });
+  const select = { questionId: true, respondent: true, picks: true };
+  const answers = await manager.find(StoredAnswer, { select, where: { questionId } });
   const people = answers.map(({ picks }) => picks);
-  const figures = tally(question, people);
-  const written = await readReasons(manager, questionId, question);
-  return { questionId, ...figures, ...written, summary: summarize(question, figures) };
+  const figures = { questionId, ...tally(question, people) };
+  const written = await readReasons(manager, figures);
+  return { ...figures, ...written, summary: summarize(question, figures) };
 }
 
 /** One page of what people wrote, in an order that is random but the same each time. */
 export async function readReasons(
   manager: EntityManager,
-  questionId: string,
-  question: Question,
+  { questionId, type, options }: Pick<Results, 'questionId' | 'type' | 'options'>,
   page: number = 1,
 ): Promise<Reasons> {
   const [answers, reasonCount] = await manager.findAndCount(StoredAnswer, {
@@ -34,12 +31,10 @@ export async function readReasons(
     skip: (page - 1) * REASONS_A_PAGE,
     take: REASONS_A_PAGE,
   });
-  const labels = choicesOf(question);
   // A whole ranking or set of picks can be as telling as a name, so a reason shows one at most.
   const reasons = answers.map(({ comment, picks: [first] }) => {
-    const text = comment ?? '';
-    const shown = first !== undefined && question.type !== 'multiple_choice';
-    return shown ? { text, choice: labels[first] } : { text };
+    const shown = first !== undefined && type !== 'multiple_choice';
+    return { text: comment!, choice: shown ? options[first]!.label : undefined };
   });
   return { reasons, reasonCount };
 }

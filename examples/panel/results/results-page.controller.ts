@@ -8,29 +8,18 @@ import {
   Fields,
   fragment,
   html,
-  live,
   type Member,
-  nextPage,
   page,
   type PageContent,
   type PageResult,
   QueryFields,
-  withQuery,
 } from 'errand-a2a';
 import { LessThan } from 'typeorm';
 import { PANEL_STYLE } from '../panel.style.js';
 import { AnswerLinks } from '../questions/answer-links.js';
 import { PublishedQuestion } from '../questions/question.entity.js';
-import { REASONS_A_PAGE } from '../questions/results.js';
 import { readReasons } from './read-results.js';
-import {
-  liveCard,
-  overviewCard,
-  PATH,
-  questionsCard,
-  reasonsCard,
-  resultsCard,
-} from './results.view.js';
+import { closedView, listView, liveView, PATH } from './results.view.js';
 
 const QUESTIONS_A_PAGE = 20;
 
@@ -58,8 +47,7 @@ export class ResultsPageController {
       take: QUESTIONS_A_PAGE + 1,
     });
     const shown = found.slice(0, QUESTIONS_A_PAGE);
-    const older = found.length > shown.length && withQuery(PATH, { before: shown.at(-1)?.id });
-    return page({ title: 'Questions', body: [questionsCard(shown), nextPage(older)] });
+    return page({ title: 'Questions', body: listView(shown, found.length > shown.length) });
   }
 
   @Get(':id')
@@ -99,16 +87,9 @@ export class ResultsPageController {
   }
 
   private async view(published: PublishedQuestion, pageNumber: number): Promise<PageContent> {
-    const { id, question, results, linkToken, answered } = published;
-    const overview = overviewCard(published);
-    if (!results) {
-      const cards = [overview, liveCard(id, this.links.urlOf(linkToken))];
-      return live(`${PATH}/${id}/live?seen=${answered}`, cards);
-    }
-    const written = await readReasons(this.database.orm.manager, id, question, pageNumber);
-    const more = pageNumber * REASONS_A_PAGE < results.reasonCount;
-    const pager = nextPage(more && `${PATH}/${id}?page=${pageNumber + 1}`, 'More');
-    const reasons = written.reasons.length > 0 && reasonsCard(question, written, pager);
-    return live(undefined, [overview, resultsCard(question, results), reasons]);
+    const { results, linkToken } = published;
+    if (!results) return liveView(published, this.links.urlOf(linkToken));
+    const written = await readReasons(this.database.orm.manager, results, pageNumber);
+    return closedView(published, { ...results, ...written }, pageNumber);
   }
 }

@@ -8,6 +8,8 @@ import {
   facts,
   html,
   type Html,
+  live,
+  nextPage,
   type PageContent,
   table,
   time,
@@ -15,7 +17,7 @@ import {
 } from 'errand-a2a';
 import type { PublishedQuestion, QuestionStatus } from '../questions/question.entity.js';
 import { explained, type Question } from '../questions/question.js';
-import type { Reasons, Results } from '../questions/results.js';
+import { REASONS_A_PAGE, type Results } from '../questions/results.js';
 
 export const PATH = '/console/questions';
 
@@ -52,12 +54,36 @@ const COLUMNS: Column<PublishedQuestion>[] = [
   { label: 'Opened', cell: ({ openedAt }) => time(openedAt) },
 ];
 
-export function questionsCard(questions: PublishedQuestion[]): Html {
+export function listView(questions: PublishedQuestion[], hasOlder: boolean): PageContent {
   const empty = emptyState('No questions yet', 'A question appears here once it is live.');
-  return card({ body: table(questions, COLUMNS, empty) });
+  const older = nextPage(hasOlder && `${PATH}?before=${questions.at(-1)!.id}`);
+  return [card({ body: table(questions, COLUMNS, empty) }), older];
 }
 
-export function overviewCard(published: PublishedQuestion): Html {
+/** To close a question is to cancel its task, so the console's own route checks and audits it. */
+export function liveView(published: PublishedQuestion, link: string): Html {
+  const { id, answered } = published;
+  const close = actionButton('Close question', {
+    action: `/console/tasks/${id}/cancel`,
+    hidden: { back: `${PATH}/${id}` },
+    confirm: 'Close this question for good? You get the results so far, and the unspent credits.',
+    tone: 'danger',
+  });
+  const note = html`<p class="muted">
+    The results appear when the question closes. Watching them grow would show who answered what.
+  </p>`;
+  const share = card({ title: 'Share this link', actions: close, body: [copyable(link), note] });
+  return live(`${PATH}/${id}/live?seen=${answered}`, [overviewCard(published), share]);
+}
+
+/** The reasons in `results` are those of this page. */
+export function closedView(published: PublishedQuestion, results: Results, page: number): Html {
+  const { question } = published;
+  const reasons = results.reasons.length > 0 && reasonsCard(question, results, page);
+  return live(undefined, [overviewCard(published), resultsCard(question, results), reasons]);
+}
+
+function overviewCard(published: PublishedQuestion): Html {
   const { question, status, answered, creditsPerAnswer, openedAt } = published;
   const body = facts({
     Status: badge(...STATUSES[status]),
@@ -68,21 +94,7 @@ export function overviewCard(published: PublishedQuestion): Html {
   return card({ body });
 }
 
-/** To close a question is to cancel its task, so the console's own route checks and audits it. */
-export function liveCard(id: string, link: string): Html {
-  const close = actionButton('Close question', {
-    action: `/console/tasks/${id}/cancel`,
-    hidden: { back: `${PATH}/${id}` },
-    confirm: 'Close this question for good? You get the results so far, and the unspent credits.',
-    tone: 'danger',
-  });
-  const note = html`<p class="muted">
-    The results appear when the question closes. Watching them grow would show who answered what.
-  </p>`;
-  return card({ title: 'Share this link', actions: close, body: [copyable(link), note] });
-}
-
-export function resultsCard(question: Question, results: Results): Html {
+function resultsCard(question: Question, results: Results): Html {
   const { type, answered, options, lead, summary, noneOfThese } = results;
   const sorted = type === 'scale' ? options : options.toSorted(bestFirst);
   const chart = html`<ul class="bars">
@@ -93,11 +105,8 @@ export function resultsCard(question: Question, results: Results): Html {
   return card({ title: 'Results', actions: badge(...STRENGTHS[lead.strength]), body });
 }
 
-export function reasonsCard(
-  question: Question,
-  { reasons, reasonCount }: Reasons,
-  pager: PageContent,
-): Html {
+function reasonsCard(question: Question, results: Results, page: number): Html {
+  const { questionId, reasons, reasonCount } = results;
   const items = reasons.map(
     ({ text, choice }) =>
       html`<li>
@@ -109,7 +118,8 @@ export function reasonsCard(
     ${items}
   </ul>`;
   const title = `${question.type === 'free_text' ? 'Answers' : 'Reasons'} (${reasonCount})`;
-  return card({ title, body: [list, pager] });
+  const more = page * REASONS_A_PAGE < reasonCount && `${PATH}/${questionId}?page=${page + 1}`;
+  return card({ title, body: [list, nextPage(more, 'More')] });
 }
 
 function bestFirst(a: Option, b: Option): number {
