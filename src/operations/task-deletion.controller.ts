@@ -1,9 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
-import { Delete, HttpCode, Param } from '@nestjs/common';
-import { ApiNoContentResponse, ApiOperation } from '@nestjs/swagger';
+import { HttpCode, Param } from '@nestjs/common';
+import { ApiNoContentResponse } from '@nestjs/swagger';
 import { AuditLog } from '../accounts/audit-log.js';
 import { type Caller, hasScope } from '../auth/caller.js';
 import { auditEvent } from '../auth/members/member.js';
+import { Described, Operation } from '../auth/operation.decorators.js';
 import { CurrentCaller, ManagementController, Scopes } from '../auth/route.decorators.js';
 import { ScopeCatalogue } from '../auth/scope-catalogue.js';
 import { requireScope } from '../auth/scopes.js';
@@ -30,16 +31,13 @@ export class TaskDeletionController {
     scopes.add(DELETE, 'Delete finished tasks for good');
   }
 
-  @Delete(':taskId')
+  @Operation('DELETE :taskId', 'Delete a finished task, with all that belongs to it', 'deleteTask')
   @Scopes(DELETE)
   @HttpCode(204)
-  @ApiOperation({
-    operationId: 'deleteTask',
-    summary: 'Delete a finished task, with all that belongs to it',
-    description:
-      "Needs `tasks:delete` and the write scope of the task's skill. An operator's live key with " +
+  @Described(
+    "Needs `tasks:delete` and the write scope of the task's skill. An operator's live key with " +
       '`operator:write` may delete the task of any account. Ledger entries stay, and the audit log records the deletion.',
-  })
+  )
   @ApiNoContentResponse({ description: 'The task is gone, and its message ids are free again.' })
   @ApiError('TASK_NOT_FOUND', 'No such task, or it belongs to someone else.')
   @ApiError('CONFLICT', 'The task has not finished.')

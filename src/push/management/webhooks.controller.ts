@@ -1,11 +1,7 @@
-import { Delete, Get, HttpCode, Param, Post } from '@nestjs/common';
-import {
-  ApiCreatedResponse,
-  ApiNoContentResponse,
-  ApiOkResponse,
-  ApiOperation,
-} from '@nestjs/swagger';
+import { HttpCode, Param } from '@nestjs/common';
+import { ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Caller } from '../../auth/caller.js';
+import { Operation } from '../../auth/operation.decorators.js';
 import { CurrentCaller, ManagementController, Scopes } from '../../auth/route.decorators.js';
 import { ScopeCatalogue } from '../../auth/scope-catalogue.js';
 import { ApiError } from '../../http/error.schema.js';
@@ -31,9 +27,8 @@ export class WebhooksController {
     scopes.add(WRITE, 'Set and delete webhooks, and send them again');
   }
 
-  @Post('push-configs')
+  @Operation('POST push-configs', 'Set a webhook on a task, in place of any with the same id')
   @Scopes(WRITE)
-  @ApiOperation({ summary: 'Set a webhook on a task, in place of any with the same id' })
   @ApiCreatedResponse({ type: PushConfigDto })
   createPushConfig(
     @CurrentCaller() caller: Caller,
@@ -43,9 +38,8 @@ export class WebhooksController {
     return this.push.create(caller, { ...config, taskId }, '1.0');
   }
 
-  @Get('push-configs')
+  @Operation('GET push-configs', "List a task's webhooks")
   @Scopes(READ)
-  @ApiOperation({ summary: "List a task's webhooks" })
   @ApiOkResponse({ type: PushConfigList })
   async listPushConfigs(
     @CurrentCaller() caller: Caller,
@@ -54,9 +48,8 @@ export class WebhooksController {
     return { configs: await this.push.list(caller, taskId) };
   }
 
-  @Get('push-configs/:id')
+  @Operation('GET push-configs/:id', 'Read a webhook')
   @Scopes(READ)
-  @ApiOperation({ summary: 'Read a webhook' })
   @ApiOkResponse({ type: PushConfigDto })
   getPushConfig(
     @CurrentCaller() caller: Caller,
@@ -66,10 +59,9 @@ export class WebhooksController {
     return this.push.get(caller, taskId, id);
   }
 
-  @Delete('push-configs/:id')
+  @Operation('DELETE push-configs/:id', 'Delete a webhook')
   @Scopes(WRITE)
   @HttpCode(204)
-  @ApiOperation({ summary: 'Delete a webhook' })
   @ApiNoContentResponse({ description: 'It is gone, or never existed.' })
   deletePushConfig(
     @CurrentCaller() caller: Caller,
@@ -79,9 +71,8 @@ export class WebhooksController {
     return this.push.delete(caller, taskId, id);
   }
 
-  @Get('push-attempts')
+  @Operation('GET push-attempts', "List a task's delivery attempts, newest first")
   @Scopes(READ)
-  @ApiOperation({ summary: "List a task's delivery attempts, newest first" })
   @ApiOkResponse({ type: AttemptPage })
   listPushAttempts(
     @CurrentCaller() caller: Caller,
@@ -91,9 +82,8 @@ export class WebhooksController {
     return this.attempts.list(caller, taskId, query);
   }
 
-  @Post('push-attempts/:id/resend')
+  @Operation('POST push-attempts/:id/resend', "Send an attempt's notification again, now")
   @Scopes(WRITE)
-  @ApiOperation({ summary: "Send an attempt's notification again, now" })
   @ApiCreatedResponse({ type: AttemptView, description: 'The new attempt, delivered or not.' })
   @ApiError('CONFLICT', 'The push config no longer exists.')
   resendPushAttempt(

@@ -1,6 +1,7 @@
-import { HttpCode, Post } from '@nestjs/common';
-import { ApiAcceptedResponse, ApiOperation } from '@nestjs/swagger';
+import { HttpCode } from '@nestjs/common';
+import { ApiAcceptedResponse } from '@nestjs/swagger';
 import type { Caller } from '../../auth/caller.js';
+import { Described, Operation } from '../../auth/operation.decorators.js';
 import { CurrentCaller, ManagementController, Scopes } from '../../auth/route.decorators.js';
 import { ApiError } from '../../http/error.schema.js';
 import { ValidBody } from '../../http/valid-input.decorators.js';
@@ -16,16 +17,13 @@ export class EventsController {
     private readonly skills: SkillRegistry,
   ) {}
 
-  @Post()
+  @Operation('POST', 'Tell waiting tasks that something has happened', 'postEvent')
   @HttpCode(202)
   @Scopes('events:write')
-  @ApiOperation({
-    operationId: 'postEvent',
-    summary: 'Tell waiting tasks that something has happened',
-    description:
-      "Needs `events:write`. It reaches the account's tasks that wait for this type and key, " +
+  @Described(
+    "Needs `events:write`. It reaches the account's tasks that wait for this type and key, " +
       'now or later. A test key reaches only test tasks.',
-  })
+  )
   @ApiAcceptedResponse({ type: PostedEventDto, description: 'The event is stored.' })
   @ApiError('CONFLICT', 'The id belongs to an event with other content.')
   async post(

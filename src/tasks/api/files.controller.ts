@@ -1,16 +1,16 @@
-import { Delete, Get, HttpCode, Param, Post, Req, Res } from '@nestjs/common';
+import { HttpCode, Param, Req, Res } from '@nestjs/common';
 import {
   ApiBody,
   ApiConsumes,
   ApiCreatedResponse,
   ApiNoContentResponse,
   ApiOkResponse,
-  ApiOperation,
   ApiProduces,
   ApiQuery,
 } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { type Caller, hasScope } from '../../auth/caller.js';
+import { Described, Operation } from '../../auth/operation.decorators.js';
 import {
   CurrentCaller,
   ManagementController,
@@ -42,15 +42,12 @@ export class FilesController {
     private readonly skills: SkillRegistry,
   ) {}
 
-  @Post()
+  @Operation('POST', 'Upload a file, to use in a message', 'uploadFile')
   @Scopes()
   @StreamedBody()
-  @ApiOperation({
-    operationId: 'uploadFile',
-    summary: 'Upload a file, to use in a message',
-    description:
-      'Needs the write scope of any skill. The body is the file, or a multipart form with one file.',
-  })
+  @Described(
+    'Needs the write scope of any skill. The body is the file, or a multipart form with one file.',
+  )
   @ApiQuery({ name: 'name', required: false, description: 'Required unless the body is a form.' })
   @ApiConsumes('application/octet-stream')
   @ApiBody({ schema: BYTES })
@@ -67,13 +64,9 @@ export class FilesController {
     return { id, url, name, mediaType, size, expiresAt: expiresAt!.toISOString() };
   }
 
-  @Get(':id')
+  @Operation('GET :id', 'Download a file, or a range of it', 'downloadFile')
   @Scopes()
-  @ApiOperation({
-    operationId: 'downloadFile',
-    summary: 'Download a file, or a range of it',
-    description: 'For the credential that uploaded it, and those that may read a task that has it.',
-  })
+  @Described('For the credential that uploaded it, and those that may read a task that has it.')
   @ApiProduces('application/octet-stream')
   @ApiOkResponse({ schema: BYTES, description: 'The file.' })
   @ApiError('NOT_FOUND', NO_FILE)
@@ -87,13 +80,9 @@ export class FilesController {
     await this.transfers.sendFile(response.req, response, file, { typed: true });
   }
 
-  @Get(':id/:token')
+  @Operation('GET :id/:token', "Download a task's file by its link", 'followFileLink')
   @Public()
-  @ApiOperation({
-    operationId: 'followFileLink',
-    summary: "Download a task's file by its link",
-    description: 'Needs no credential. The link expires, and reading the task gives a new one.',
-  })
+  @Described('Needs no credential. The link expires, and reading the task gives a new one.')
   @ApiProduces('application/octet-stream')
   @ApiOkResponse({ schema: BYTES, description: 'The file.' })
   @ApiError('NOT_FOUND', NO_FILE)
@@ -106,14 +95,10 @@ export class FilesController {
     await this.transfers.sendFile(response.req, response, file, { typed: true });
   }
 
-  @Delete(':id')
+  @Operation('DELETE :id', 'Delete an upload that no message has used', 'deleteFile')
   @Scopes()
   @HttpCode(204)
-  @ApiOperation({
-    operationId: 'deleteFile',
-    summary: 'Delete an upload that no message has used',
-    description: 'For the credential that uploaded it.',
-  })
+  @Described('For the credential that uploaded it.')
   @ApiNoContentResponse({ description: 'The file is gone.' })
   @ApiError('NOT_FOUND', NO_FILE)
   @ApiError('CONFLICT', 'A task has the file.')

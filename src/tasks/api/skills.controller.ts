@@ -1,6 +1,7 @@
-import { Get, HttpCode, Param, Post, UseGuards } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { HttpCode, Param, UseGuards } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
 import type { Caller } from '../../auth/caller.js';
+import { Described, Operation } from '../../auth/operation.decorators.js';
 import {
   CurrentCaller,
   ManagementController,
@@ -22,14 +23,10 @@ export class SkillsController {
     private readonly paused: PausedSkills,
   ) {}
 
-  @Get()
+  @Operation('GET', 'List the skills, with their pauses and limits', 'listSkills')
   @OperatorOnly()
   @Scopes('operator:read')
-  @ApiOperation({
-    operationId: 'listSkills',
-    summary: 'List the skills, with their pauses and limits',
-    description: 'For operators. Hidden skills are included.',
-  })
+  @Described('For operators. Hidden skills are included.')
   @ApiOkResponse({ type: SkillList, description: 'By id.' })
   async list(): Promise<SkillList> {
     const pauses = new Map((await this.paused.list()).map(({ id, pausedAt }) => [id, pausedAt]));
@@ -49,30 +46,22 @@ export class SkillsController {
     return { skills };
   }
 
-  @Post(':skill/pause')
+  @Operation('POST :skill/pause', "Hold a skill's tasks, on every replica", 'pauseSkill')
   @HttpCode(200)
   @OperatorOnly()
   @Scopes('operator:write')
-  @ApiOperation({
-    operationId: 'pauseSkill',
-    summary: "Hold a skill's tasks, on every replica",
-    description: 'For operators. Steps in flight finish. New messages are accepted, and queue.',
-  })
+  @Described('For operators. Steps in flight finish. New messages are accepted, and queue.')
   @ApiOkResponse({ type: SkillEntry, description: 'The skill is paused.' })
   @ApiError('NOT_FOUND', 'No such skill.')
   pause(@CurrentCaller() caller: Caller, @Param('skill') id: string): Promise<SkillEntry> {
     return this.set(caller, id, true);
   }
 
-  @Post(':skill/resume')
+  @Operation('POST :skill/resume', "Let a paused skill's tasks run", 'resumeSkill')
   @HttpCode(200)
   @OperatorOnly()
   @Scopes('operator:write')
-  @ApiOperation({
-    operationId: 'resumeSkill',
-    summary: "Let a paused skill's tasks run",
-    description: 'For operators.',
-  })
+  @Described('For operators.')
   @ApiOkResponse({ type: SkillEntry, description: 'The skill is not paused.' })
   @ApiError('NOT_FOUND', 'No such skill.')
   resume(@CurrentCaller() caller: Caller, @Param('skill') id: string): Promise<SkillEntry> {

@@ -1,8 +1,9 @@
-import { Get, HttpCode, Param, Post, UseGuards } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { HttpCode, Param, UseGuards } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
 import { AuditLog } from '../../accounts/audit-log.js';
 import type { Caller } from '../../auth/caller.js';
 import { auditEvent } from '../../auth/members/member.js';
+import { Described, Operation } from '../../auth/operation.decorators.js';
 import {
   CurrentCaller,
   ManagementController,
@@ -33,17 +34,14 @@ export class TaskRepairController {
     private readonly database: Database,
   ) {}
 
-  @Post('rerun')
+  @Operation('POST rerun', 'Run a failed task again, as a new task of the same caller', 'rerunTask')
   @HttpCode(200)
   @OperatorOnly()
   @Scopes('operator:write')
-  @ApiOperation({
-    operationId: 'rerunTask',
-    summary: 'Run a failed task again, as a new task of the same caller',
-    description:
-      "For operators, with the write scope of the task's skill. It starts from the top, unless " +
+  @Described(
+    "For operators, with the write scope of the task's skill. It starts from the top, unless " +
       '`fromStep` or `resume` is given. Repeating the request gives the same task.',
-  })
+  )
   @ApiOkResponse({ type: TaskEntry, description: 'The new task.' })
   @ApiError('TASK_NOT_FOUND', 'No such task.')
   @ApiError('CONFLICT', 'The task cannot be run again like this. The message says why.')
@@ -61,16 +59,17 @@ export class TaskRepairController {
     return new TaskEntry(await this.summaries.get(id), true);
   }
 
-  @Get('journal')
+  @Operation(
+    'GET journal',
+    "Export a task's journal, for the test harness to replay",
+    'exportJournal',
+  )
   @OperatorOnly()
   @Scopes('operator:read')
-  @ApiOperation({
-    operationId: 'exportJournal',
-    summary: "Export a task's journal, for the test harness to replay",
-    description:
-      "For operators, with the read scope of the task's skill. It holds the caller's message and " +
+  @Described(
+    "For operators, with the read scope of the task's skill. It holds the caller's message and " +
       "every step's result, so the account's audit log records the export.",
-  })
+  )
   @ApiOkResponse({ schema: { type: 'object' }, description: 'What `agent.replay()` takes.' })
   @ApiError('TASK_NOT_FOUND', 'No such task.')
   async exportJournal(

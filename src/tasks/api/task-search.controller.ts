@@ -1,7 +1,8 @@
-import { applyDecorators, Get, HttpCode, Post, Req } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { applyDecorators, HttpCode, Req } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
 import type { Request } from 'express';
 import { type Caller, hasScope } from '../../auth/caller.js';
+import { Described, Operation } from '../../auth/operation.decorators.js';
 import { CurrentCaller, ManagementController, Scopes } from '../../auth/route.decorators.js';
 import { requireScope } from '../../auth/scopes.js';
 import { ValidBody, ValidQuery } from '../../http/valid-input.decorators.js';
@@ -22,14 +23,10 @@ const REACH =
 
 function Action(action: BulkAction, summary: string): MethodDecorator {
   return applyDecorators(
-    Post(action),
+    Operation(`POST ${action}`, summary, `${action}Tasks`),
     HttpCode(200),
     Scopes('operator:write'),
-    ApiOperation({
-      operationId: `${action}Tasks`,
-      summary,
-      description: `Needs \`operator:write\` and the write scope of the tasks' skills. ${REACH}`,
-    }),
+    Described(`Needs \`operator:write\` and the write scope of the tasks' skills.`, REACH),
     ApiOkResponse({ type: TaskCountView, description: 'It is done.' }),
   );
 }
@@ -43,13 +40,9 @@ export class TaskSearchController {
     private readonly skills: SkillRegistry,
   ) {}
 
-  @Get()
+  @Operation('GET', 'Find tasks, newest first', 'findTasks')
   @Scopes('operator:read')
-  @ApiOperation({
-    operationId: 'findTasks',
-    summary: 'Find tasks, newest first',
-    description: `Needs \`operator:read\` and the read scope of the tasks' skills. ${REACH}`,
-  })
+  @Described(`Needs \`operator:read\` and the read scope of the tasks' skills. ${REACH}`)
   @ApiOkResponse({ type: TaskEntryPage, description: 'A page. It can be short and not the last.' })
   async find(
     @CurrentCaller() caller: Caller,

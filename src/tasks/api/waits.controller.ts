@@ -1,7 +1,8 @@
-import { Delete, Get, HttpCode, Param } from '@nestjs/common';
-import { ApiNoContentResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { HttpCode, Param } from '@nestjs/common';
+import { ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import { MAX } from 'uuid';
 import type { Caller } from '../../auth/caller.js';
+import { Described, Operation } from '../../auth/operation.decorators.js';
 import { CurrentCaller, ManagementController, Scopes } from '../../auth/route.decorators.js';
 import { ApiError } from '../../http/error.schema.js';
 import { ValidQuery } from '../../http/valid-input.decorators.js';
@@ -19,13 +20,9 @@ export class WaitsController {
     private readonly tasks: TasksService,
   ) {}
 
-  @Get()
+  @Operation('GET', 'List the tasks that are waiting, and for what', 'listWaits')
   @Scopes('events:read')
-  @ApiOperation({
-    operationId: 'listWaits',
-    summary: 'List the tasks that are waiting, and for what',
-    description: 'Needs `events:read`. Newest first, and only the tasks that the caller may read.',
-  })
+  @Described('Needs `events:read`. Newest first, and only the tasks that the caller may read.')
   @ApiOkResponse({ type: WaitPageDto, description: 'One page.' })
   async list(
     @CurrentCaller() caller: Caller,
@@ -36,14 +33,10 @@ export class WaitsController {
     return { waits, nextPageToken: found.length > pageSize ? (waits.at(-1)?.taskId ?? '') : '' };
   }
 
-  @Delete(':taskId')
+  @Operation('DELETE :taskId', 'Stop a wait, which cancels its task', 'stopWait')
   @HttpCode(204)
   @Scopes('events:write')
-  @ApiOperation({
-    operationId: 'stopWait',
-    summary: 'Stop a wait, which cancels its task',
-    description: "Needs `events:write` and the write scope of the task's skill.",
-  })
+  @Described("Needs `events:write` and the write scope of the task's skill.")
   @ApiNoContentResponse({ description: 'The task is cancelled.' })
   @ApiError('TASK_NOT_FOUND', 'No such task, or it belongs to someone else.')
   @ApiError('CONFLICT', 'The task is not waiting.')

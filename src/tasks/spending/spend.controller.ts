@@ -1,8 +1,9 @@
-import { Get, Req, Res, UseGuards } from '@nestjs/common';
-import { ApiExtraModels, ApiOkResponse, ApiOperation, getSchemaPath } from '@nestjs/swagger';
+import { Req, Res, UseGuards } from '@nestjs/common';
+import { ApiExtraModels, ApiOkResponse, getSchemaPath } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { periodOf } from '../../accounts/period.js';
 import { type Caller, hasScope } from '../../auth/caller.js';
+import { Described, Operation } from '../../auth/operation.decorators.js';
 import { CurrentCaller, ManagementController, Scopes } from '../../auth/route.decorators.js';
 import { LiveKeyGuard } from '../../credits/management/live-key.guard.js';
 import { sendJson } from '../../http/send-json.js';
@@ -16,14 +17,9 @@ import { SpendQuery, SpendView } from './spend.dto.js';
 export class SpendController {
   constructor(private readonly reports: SpendReports) {}
 
-  @Get()
+  @Operation('GET', 'Add up what was charged, by skill, credential, task or day', 'getSpend')
   @Scopes('account:read')
-  @ApiOperation({
-    operationId: 'getSpend',
-    summary: 'Add up what was charged, by skill, credential, task or day',
-    description:
-      'Needs `account:read`. The CSV has every row, in the columns id, name and credits.',
-  })
+  @Described('Needs `account:read`. The CSV has every row, in the columns id, name and credits.')
   @ApiExtraModels(SpendView)
   @ApiOkResponse({
     description: 'The charges of the period.',
