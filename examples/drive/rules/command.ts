@@ -42,17 +42,12 @@ export type Command =
   | { do: 'awaitRequest'; title: string }
   | { do: 'awaitFolder'; folder: FolderPhrase };
 
-/** What only the step before it can make sense of: "when it comes", "show them" or "a new one". */
-export type Reference =
-  | { do: 'awaitSame'; word: 'it' | 'one' | 'something' }
-  | { do: 'requestSame'; recipient?: string }
-  | { do: 'linkAgain'; target: Target }
-  | { do: 'showSame' };
+/** A command, or what only the step before can make sense of: "when it comes" or "a new one". */
+export type Meaning =
+  Command | { do: 'awaitSame'; isAnyFile?: true } | { do: 'showSame' } | { do: 'linkAgain' };
 
-/** The one thing that is missing, and the text on either side of where the answer goes. */
-export type Gap = { question: string; before: string; after: string };
-
-export type Meaning = Command | Reference | Gap;
+/** The question for the one thing that is missing, and the text on either side of its answer. */
+export type Gap = { missing: string; before: string; after: string };
 
 /** A command, with the words that asked for it. */
 export type Step = Command & { readonly said: string };

@@ -6,8 +6,9 @@ import { quote } from '../store/names.js';
 import { ABILITIES, HELP } from './abilities.js';
 import { carryOut } from './carry-out.js';
 import type { Command, Step } from './command.js';
-import { MAX_STEPS, type ParsedRequest, parseRequest } from './parse-request.js';
+import { type ParsedRequest, parseRequest } from './parse-request.js';
 
+const MAX_STEPS = 20;
 const FREE: readonly Command['do'][] = ['help', 'tell'];
 const READING: readonly Command['do'][] = ['listFiles', 'listFolders', 'readNotes', 'awaitImage'];
 const LOOKING: readonly Command['do'][] = [...FREE, ...READING, 'listLinks', 'showLink'];
@@ -50,8 +51,8 @@ async function readRequest(assignment: Assignment): Promise<ParsedRequest> {
   for (let tries = 0, apology = ''; request.gap && request.unknown.length === 0; tries++) {
     if (tries === MOST_TRIES)
       throw unsettled('I could not tell from the answers, so I did nothing.');
-    const { question, before, after } = request.gap;
-    const answer = await assignment.askFor(apology + question);
+    const { missing, before, after } = request.gap;
+    const answer = await assignment.askFor(apology + missing);
     answer.lead('call|name it, called|named|to|into|in|as, make it, move|put it|them to|into|in');
     const again = await read(before + answer.text + after);
     const isRead = again.unknown.length === 0;

@@ -1,5 +1,5 @@
 import type { Phrase } from '../../shared/reading/phrase.js';
-import { around, AUXILIARY, ends, IDEAS, PEOPLE, RANK, WH, wordsOf } from './vocabulary.js';
+import { AUXILIARY, IDEAS, PEOPLE, RANK, WH, wordsOf } from './vocabulary.js';
 import { typeOfWording } from './wording.js';
 
 const HOW_MANY = '[how many of?, what percentage|share|proportion|fraction of]';
@@ -54,8 +54,8 @@ function yours(words: Phrase): string {
 
 /** Turns "would 80 people buy it" into "would you buy it". "Should people pay?" is of everyone. */
 export function toSecondPerson(question: Phrase): string {
-  const [opening, rest] = around(question, THEM);
-  const isSubject = ends(opening, `${AUXILIARY} not?`) && !question.has('they|you|should');
+  const [opening, rest] = question.around(THEM);
+  const isSubject = opening.ends(`${AUXILIARY} not?`) && !question.has('they|you|should');
   if (!rest || !isSubject) return question.text;
   return `${opening.text.replace(/\w+$/, forYou)} you ${yours(rest)}`;
 }
@@ -66,23 +66,23 @@ export function toDirectSpeech(reported: Phrase): string {
   // To learn "how many people use it", each is asked whether they do.
   const counts = words.starts(`${HOW_MANY} #Crowd|${PEOPLE}`);
   const whether = words.lead(counts ? HOW_MANY : 'whether|if [or not]?');
-  const [opening, rest] = around(words, THEM);
+  const [opening, rest] = words.around(THEM);
   if (whether) {
     const isAboutThem = rest && opening.isRead && !words.starts(`${PEOPLE} should`);
     return isAboutThem ? inverted('', rest) : `tell us whether ${aboutThem(words)}`;
   }
   if (words.starts(AUXILIARY)) return toSecondPerson(words);
   if (!words.starts(WH)) return yours(words);
-  if (words.starts(`${WH} their`) && ends(words, 'be')) {
+  if (words.starts(`${WH} their`) && words.ends('be')) {
     return `${words.slice(0, 1).text} ${words.slice(-1).text} ${yours(words.slice(1, -1))}`;
   }
-  if (rest && ends(opening, AUXILIARY)) return toSecondPerson(words);
+  if (rest && opening.ends(AUXILIARY)) return toSecondPerson(words);
   // In "what makes people happy", they are not the subject.
   const isObject = opening.has(`${AUXILIARY}|make|say|show|if|that|gets|keeps|helps|stops|to|for`);
   if (rest && (!isObject || opening.starts('which of'))) return inverted(opening.text, rest);
 
   const isDirect = words.starts(`which|whose, ${WH} #Adverb? #Verb|be, ${WH} #Word ${AUXILIARY}`);
-  return `${isDirect && !ends(words, 'be') ? '' : 'tell us '}${aboutThem(words)}`;
+  return `${isDirect && !words.ends('be') ? '' : 'tell us '}${aboutThem(words)}`;
 }
 
 /** In "what annoys them", those who answer are the object. */

@@ -4,7 +4,7 @@ import { Phrase } from '../../shared/reading/phrase.js';
 import { hasOptions, MOST_PEOPLE, type QuestionType } from '../questions/question.js';
 import { kindsIn } from './frame.js';
 import { optionsWithin } from './options.js';
-import { ANSWERS, around, AUXILIARY, ends, joined, PEOPLE, PICK, WH } from './vocabulary.js';
+import { ANSWERS, AUXILIARY, PEOPLE, PICK, WH } from './vocabulary.js';
 import { coreOf } from './wording.js';
 
 /** What was made of a goal. */
@@ -77,7 +77,8 @@ function miscounts({ frame, question }: Reading): boolean {
 /** Whoever has the link answers, so "Do men prefer tea?" cannot be asked. */
 function picksItsPeople({ question }: Reading): boolean {
   // "Have nurses describe it" is an order, and "Have prices risen?" is not.
-  const isOrder = question.orders('have') && !question.has('you|we|been|#PastTense|#Participle');
+  const isOrder =
+    /^have /i.test(question.text) && !question.has('you|we|been|#PastTense|#Participle');
   return isOrder || question.has(PICKED) || (question.has(OF_OTHERS) && !question.has('you|your'));
 }
 
@@ -94,9 +95,9 @@ function asksTooMuch({ question, sequels, type }: Reading): boolean {
 
 /** Whether the question breaks off, points at what people cannot see, or holds an instruction. */
 function isUnsound({ question }: Reading): boolean {
-  const [, aside] = around(coreOf(question), '#Comma but?, (|but');
+  const [, aside] = coreOf(question).around('#Comma but?, (|but');
   return (
-    ends(question, 'whether|if|the|a|an|and|or|your|their, explain why') ||
+    question.ends('whether|if|the|a|an|and|or|your|their, explain why') ||
     question.starts(`${AUXILIARY} not #Verb, who [#Word]* whether|if`) ||
     question.is(`${AUXILIARY} you do?`) ||
     question.has('attached|attachment|#Address, i sent|mentioned|uploaded') ||
@@ -107,7 +108,7 @@ function isUnsound({ question }: Reading): boolean {
 
 /** Whether the goal names another kind of answer too, perhaps within its question or an option. */
 function missesItsKind({ goal, frame, question, items, type }: Reading): boolean {
-  const saysMany = joined([question, ...items]).has(`${PICK}|allow #Many|several|multiple|all`);
+  const saysMany = Phrase.of(question, ...items).has(`${PICK}|allow #Many|several|multiple|all`);
   const wantsAll = type === 'single_choice' && question.starts('list|name all|every, what be all');
   const hidesList = question.has('#Comma #Word #Word? #Comma #Word #Word? #Comma');
   return (

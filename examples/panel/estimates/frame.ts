@@ -2,7 +2,7 @@
 
 import { GREETING, OPENING, PLEASE, THANKS, WISH } from '../../shared/reading/courtesies.js';
 import { Phrase } from '../../shared/reading/phrase.js';
-import { ANSWERS, ends, joined, PEOPLE, PICK } from './vocabulary.js';
+import { ANSWERS, PEOPLE, PICK } from './vocabulary.js';
 
 /** How a frame names each kind of answer. */
 const KINDS = {
@@ -83,7 +83,7 @@ export function unframe(clause: Phrase): { frame: Phrase; rest: Phrase } {
     taken.push(rest.lead(FRAME)!);
   }
   const size = taken.length > 0 && rest.take('[from|with|on|among, by asking?] #Crowd');
-  return { frame: joined(size ? [...taken, size] : taken), rest };
+  return { frame: Phrase.of(...taken, size || new Phrase()), rest };
 }
 
 /** Whoever has the link answers, so "people in Ohio" or "people who drive" cannot be asked. */
@@ -91,5 +91,5 @@ export function picksPeople(frame: Phrase | undefined, rest: Phrase): boolean {
   const goesOn =
     'who they|their|the|is|should|would|will, with the? options, that ask, from #Scale';
   const isPicked = rest.starts('in|at|aged|over|under|from|with|who|that') && !rest.starts(goesOn);
-  return !!frame && ends(frame, `#Crowd|${PEOPLE}`) && isPicked;
+  return !!frame && frame.ends(`#Crowd|${PEOPLE}`) && isPicked;
 }

@@ -1,9 +1,10 @@
-import { clausesOf, type Clause } from '../../shared/reading/clauses.js';
-import { OPENING, PLEASE } from '../../shared/reading/courtesies.js';
+import { clausesOf, joined, type Clause } from '../../shared/reading/clauses.js';
+import { GREETING, OPENING, PLEASE } from '../../shared/reading/courtesies.js';
 import { Phrase } from '../../shared/reading/phrase.js';
-import { isRemark } from '../../shared/reading/understand.js';
+import { isRemark } from '../../shared/reading/remarks.js';
+import { MOST_WORDS } from '../../shared/reading/understand.js';
 import { FRAMED, isSetting } from './frame.js';
-import { ANSWERS, AUXILIARY, ends, joined, OR, PEOPLE, THINGS, WH, wordsOf } from './vocabulary.js';
+import { ANSWERS, AUXILIARY, OR, PEOPLE, THINGS, WH, wordsOf } from './vocabulary.js';
 import { typeOfWording } from './wording.js';
 
 /** A clause, and how it is laid out. */
@@ -46,22 +47,33 @@ export function clausesOfGoal(goal: string): GoalClause[] {
   const rest = tidied.replace(BRACKETS, (whole, inner: string, list) => {
     const words = wordsOf(inner);
     if (!isSetting(words) && !words.has(`${OR}|#Comma|/`)) return whole;
-    bracketed.push(...clausesOf(inner, THINGS, opens));
+    bracketed.push(...grouped(inner));
     return list ? ':' : '';
   });
-  const clauses = [...clausesOf(rest, THINGS, opens), ...bracketed];
+  const clauses = [...grouped(rest), ...bracketed];
   return clauses.map((clause, index) => laidOut(clause, clauses[index + 1]?.joint ?? new Phrase()));
 }
 
 /** Whether the words only tell how things are, and set no limit on the question. */
 export function isBackground(words: Phrase): boolean {
   const isOwn = words.starts(STORY) && !words.has(LIMITS);
-  return (isOwn || words.starts(PLANS) || isRemark(words)) && !words.has(OF_THE_POLL);
+  return (isOwn || words.starts(PLANS) || isRemark(words, false)) && !words.has(OF_THE_POLL);
+}
+
+function grouped(text: string): Clause[] {
+  const clauses: Clause[] = [];
+  for (const next of clausesOf(text, THINGS)) {
+    if (clauses.length === 0 && next.words.is(GREETING)) continue;
+    const before = clauses.at(-1)?.words;
+    const isNew = !before || next.isApart || before.length > MOST_WORDS || opens(next, before);
+    clauses.push(isNew ? next : joined([clauses.pop()!, next]));
+  }
+  return clauses;
 }
 
 function opens({ words, joint }: Clause, before: Phrase): boolean {
   if (joint.has(':|then')) return true;
-  if (joint.is('-')) return !(words.starts('#Number') && ends(before, '#Number'));
+  if (joint.is('-')) return !(words.starts('#Number') && before.ends('#Number'));
   if (joint.has('(')) return false;
   // "Thanks" may be an item of a list, and "On a scale of 1 to 5" is part of its question.
   const isItem = words.is('#Capital') && joint.is('#Comma') && !words.is(PLEASE);
@@ -86,6 +98,6 @@ function laidOut(clause: Clause, next: Phrase): GoalClause {
   const words = isSize ? wordsOf(`${clause.words.text} people`) : clause.words;
   // An option on a line of its own keeps its mark: "Still thinking it over?"
   const keepsMark = isLine && next.starts('?|!') && !typeOfWording(words) && !isSetting(words);
-  const marked = keepsMark ? joined([words, next.slice(0, 1)]) : words;
+  const marked = keepsMark ? Phrase.of(words, next.slice(0, 1)) : words;
   return { ...clause, words: marked, isLine, isHeading: next.is(':') };
 }

@@ -1,11 +1,11 @@
-import { MOST_WORDS } from '../../shared/reading/clauses.js';
 import { HEADING, OPENING } from '../../shared/reading/courtesies.js';
 import { Phrase } from '../../shared/reading/phrase.js';
+import { MOST_WORDS } from '../../shared/reading/understand.js';
 import { spelledOut, toDirectSpeech, toSecondPerson } from './direct-speech.js';
 import { isSetting, picksPeople, REQUEST, unframe } from './frame.js';
 import { clausesOfGoal, isBackground, type GoalClause } from './goal-clauses.js';
 import { BETWEEN_ITEMS, itemsOf, listAfterComma, OFFERING, OPTIONS } from './lists.js';
-import { around, AUXILIARY, ends, PEOPLE, PICK, WH, wordsOf } from './vocabulary.js';
+import { AUXILIARY, PEOPLE, PICK, WH, wordsOf } from './vocabulary.js';
 import { typeOfWording } from './wording.js';
 
 /** A `line` is one option and a `list` holds several. A `sequel` goes on with the question. */
@@ -37,12 +37,12 @@ export function partsOf(goal: string): Part[] {
 /** `isAsked` is whether the question came before this clause. */
 function sort(clause: GoalClause, isAsked: boolean): Part[] {
   const { words, isLine, isHeading } = clause;
-  if (words.words.length > MOST_WORDS) return [['unread', words]];
+  if (words.length > MOST_WORDS) return [['unread', words]];
   if (isSetting(words) || (words.is(LABEL) && (isHeading || !isAsked))) return [['frame', words]];
   if (isAsked && isLine && !words.has(`#Crowd, ${OPTIONS} be`)) return [['line', words]];
 
   const { frame, rest } = unframe(words);
-  const isDue = !frame.isRead && ends(rest, 'by tomorrow|tonight|noon|#WeekDay');
+  const isDue = !frame.isRead && rest.ends('by tomorrow|tonight|noon|#WeekDay');
   if (isDue || picksPeople(frame, rest)) return [['unread', words]];
   if (isAsked ? rest.is(AGAIN) : rest.isRead) return [['frame', words]];
 
@@ -57,7 +57,7 @@ function sort(clause: GoalClause, isAsked: boolean): Part[] {
 
 /** The question as it is put to people, and what else its clause holds. */
 function questionIn(words: Phrase, frame: Phrase): Part[] | undefined {
-  const [asked, offered] = around(words, `#Comma? with ${OPTIONS}`);
+  const [asked, offered] = words.around(`#Comma? with ${OPTIONS}`);
   const parts: Part[] = offered ? [['list', offered]] : [];
   if (asked.is('#Quoted')) return [...partsOf(asked.verbatim()), ...parts];
   if (asked.is('true or false, agree or disagree')) return [['question', asked]];
@@ -65,7 +65,7 @@ function questionIn(words: Phrase, frame: Phrase): Part[] | undefined {
   const said = spelledOut(asked, frame);
   const isReported = !frame.isRead || said.starts('whether, how many of? #Crowd, what percentage');
   // "I want to do some research" asks nothing.
-  if (said.starts(AUXILIARY) && ends(frame, 'to')) return undefined;
+  if (said.starts(AUXILIARY) && frame.ends('to')) return undefined;
   if (!typeOfWording(said) && !(isReported && said.starts('whether|if'))) return undefined;
 
   const [question, list] = listAfterComma(said);

@@ -1,6 +1,6 @@
 import type { Phrase } from '../../shared/reading/phrase.js';
 import type { Terms } from '../../shared/reading/terms.js';
-import { around, ends, OR, WH } from './vocabulary.js';
+import { OR, WH } from './vocabulary.js';
 import { coreOf } from './wording.js';
 
 export const OPTIONS = 'the|these|our|my? #Number? answer? options|choices|candidates|items';
@@ -44,10 +44,10 @@ function itemsOffered(words: Phrase): Phrase[] | undefined {
   const lead = offered.lead(OFFERING);
   // In "torn between tea and coffee for breakfast", the last words are no part of an option.
   const end = lead?.has('between|down') ? 'for|as a|an|the|our|my' : 'to choose|pick from';
-  const [list] = around(offered, end);
+  const [list] = offered.around(end);
   const items = itemsOf(list);
   // Nor are they in "tea or coffee, if you like".
-  const hasTail = list.has(OR) && list.lastIndexOf('#Comma') > list.lastIndexOf(OR);
+  const hasTail = list.has(OR) && list.slice().items(OR).at(-1)!.has('#Comma');
   // In "spring summer autumn or winter", the commas may have been left out.
   const slack = list.has('#Comma|#Capital|#Quoted|and|a|an|the|of|to|in|on') ? 3 : 1;
   const isUneven = standsOut(items, LEADS_IN, slack) || standsOut(items.toReversed(), RUNS_ON);
@@ -56,16 +56,16 @@ function itemsOffered(words: Phrase): Phrase[] | undefined {
 
 /** Whether the first item is so unlike the others that it may hold more than an option. */
 export function standsOut([item, ...others]: Phrase[], cues: Terms, slack: number = 3): boolean {
-  const extra = item!.words.length - Math.max(...others.map(({ words }) => words.length));
+  const extra = item!.length - Math.max(...others.map(({ words }) => words.length));
   const isCued = item!.has(cues) && !others.some((other) => other.has(cues));
   return extra > slack || (extra > 0 && isCued);
 }
 
 /** Parts "Which is better, tea or coffee?" at its comma, and not "Why drink tea, gin or rum?" */
 export function listAfterComma(question: Phrase): [question: Phrase, list?: Phrase] {
-  const [head, list] = around(coreOf(question), '#Comma');
+  const [head, list] = coreOf(question).around('#Comma');
   if (!list?.has(OR) || !head.has(WH) || endsInItem(head, list)) return [question];
-  return [question.slice(0, -list.words.length - 1), list];
+  return [question.slice(0, -list.length - 1), list];
 }
 
 function endsInItem(head: Phrase, list: Phrase): boolean {
@@ -75,8 +75,8 @@ function endsInItem(head: Phrase, list: Phrase): boolean {
   if (article) {
     return head.slice(-2).starts(article) && !head.slice(-3).has('better|best|be|for|in|at|on');
   }
-  const isAlike = (kind: string): boolean => ends(head, kind) && list.starts(kind);
-  if (ends(head, 'prefer|more|better|best #Capital') && isAlike('#Capital')) return true;
-  if (ends(head, WHOLE) || (head.has('which') && !head.slice(-3).has('from|prefer'))) return false;
+  const isAlike = (kind: string): boolean => head.ends(kind) && list.starts(kind);
+  if (head.ends('prefer|more|better|best #Capital') && isAlike('#Capital')) return true;
+  if (head.ends(WHOLE) || (head.has('which') && !head.slice(-3).has('from|prefer'))) return false;
   return ['#Capital', '#Noun', '#Adjective', '#Number', '#Quoted'].some(isAlike);
 }

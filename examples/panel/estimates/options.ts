@@ -1,6 +1,6 @@
 import { Phrase } from '../../shared/reading/phrase.js';
 import { itemsOf, standsOut } from './lists.js';
-import { around, ends, OR, PEOPLE, PICK, RANK, WH } from './vocabulary.js';
+import { OR, PEOPLE, PICK, RANK, WH } from './vocabulary.js';
 import { coreOf, isYesOrNo, typeOfWording, YES_OR_NO } from './wording.js';
 
 const LISTS = `which one? of, between|among, out of, ${RANK}|put|place|rate|list|compare,
@@ -28,7 +28,7 @@ export function optionsWithin(wording: Phrase): Phrase[] {
   if (isYesOrNo(wording)) return [];
   const core = coreOf(wording);
   // In "select every drink you like from tea, coffee and cocoa", any words may come before "from".
-  const [lead, list] = around(core, core.starts(PICK) && !core.has(LISTS) ? 'from' : LISTS);
+  const [lead, list] = core.around(core.starts(PICK) && !core.has(LISTS) ? 'from' : LISTS);
   const isListed = list && (!core.starts(YES_OR_NO) || core.has('between|among|rank'));
   const items = isListed && !lead.has(OR) ? listed(list) : alternatives(core);
 
@@ -40,7 +40,7 @@ export function optionsWithin(wording: Phrase): Phrase[] {
 
 /** The items after words such as "rank" or "between". */
 function listed(words: Phrase): Phrase[] {
-  const [list] = around(words, `#Comma? [${PREDICATE}, ${MEASURE}]`);
+  const [list] = words.around(`#Comma? [${PREDICATE}, ${MEASURE}]`);
   const items = itemsOf(list.trim('the names|words|colours|colors|options|brands|titles'));
   const [first, ...others] = items;
   // In "the characters Woody, Buzz and Rex", the first item comes with a name for them all.
@@ -53,17 +53,17 @@ function alternatives(core: Phrase): Phrase[] {
   const [head, ...others] = itemsOf(core);
   const last = others.pop();
   if (!head || !last || !core.has(`${OR}|against`)) return [];
-  const [end] = around(last.slice(1), `${PREDICATE}, the|a? better|best|more|most|worse`);
-  const rest = [...others, last.slice(0, end.words.length + 1)];
+  const [end] = last.slice(1).around(`${PREDICATE}, the|a? better|best|more|most|worse`);
+  const rest = [...others, last.slice(0, end.length + 1)];
   // "Team lunch, pizza or sushi?" may begin with its subject.
   const hasTopic = others.length === 1 && standsOut([head, ...rest], 'in', 0);
   if (!typeOfWording(core)) return hasTopic ? [] : trimmed([head, ...rest]);
 
-  const [, deed] = around(head, PREFERS_TO);
+  const [, deed] = head.around(PREFERS_TO);
   if (deed && isDeed(rest.at(-1)!, deed)) return deeds(deed, rest);
   if (deed) return trimmed([objectOf(deed, rest[0]!), ...rest]);
   // In "like your tea hot or cold", not all that is liked is the first option.
-  const [, liked] = around(head, PREFERS);
+  const [, liked] = head.around(PREFERS);
   const isWhole = liked && !liked.starts('your|it, #Noun #Adjective');
   if (isWhole && !core.starts('why|when|where|how')) return trimmed([liked, ...rest]);
   // "Have you been to Spain or Italy?" may be a choice or not.
@@ -72,7 +72,7 @@ function alternatives(core: Phrase): Phrase[] {
 
 /** No word says where the first option begins, so the others must show it. */
 function unannounced(head: Phrase, rest: Phrase[]): Phrase[] {
-  const [, deed] = around(head, 'you|we|i|should #Adverb|usually|we|i?');
+  const [, deed] = head.around('you|we|i|should #Adverb|usually|we|i?');
   const [, ...items] = trimmed([new Phrase(), ...rest]);
   const last = items.at(-1) ?? rest.at(-1)!;
   if (deed && !head.starts('be') && isDeed(last, deed)) return deeds(deed, rest);
@@ -82,9 +82,9 @@ function unannounced(head: Phrase, rest: Phrase[]): Phrase[] {
 
 /** In "eat cake or toast", the last word is no verb. In "fly or take the train", it is. */
 function isDeed(last: Phrase, first: Phrase): boolean {
-  if (first.words.length === 1) return true;
+  if (first.length === 1) return true;
   const takesNouns = first.starts('have|eat|drink|buy|use|get|own|like|watch|read|play|say|pay');
-  if (takesNouns && last.words.length === 1) return false;
+  if (takesNouns && last.length === 1) return false;
   const isPlace = last.starts(`${PREPOSITION}|twice ${ARTICLE}`);
   return !isPlace && last.starts(`to? #Infinitive|be|not, #Word ${ARTICLE}`);
 }
@@ -93,36 +93,36 @@ function isDeed(last: Phrase, first: Phrase): boolean {
 function deeds(first: Phrase, rest: Phrase[]): Phrase[] {
   const last = rest.at(-1)!.trim('to');
   const isShared = last.starts('#Word your|that, oppose|disagree|dislike|hate');
-  if (first.words.length > 1) return [first, ...rest];
+  if (first.length > 1) return [first, ...rest];
   return [first, ...rest.with(-1, isShared ? last.slice(0, 1) : last)];
 }
 
 /** In "rather go to Rome or Oslo", the verb and its preposition serve both. */
 function objectOf(deed: Phrase, next: Phrase): Phrase {
   const object = deed.slice(1);
-  if (object.words.length === 2 && next.words.length === 1) object.lead('#PastTense|paid');
+  if (object.length === 2 && next.length === 1) object.lead('#PastTense|paid');
   if (!next.starts(PREPOSITION)) return object.trim(PREPOSITION);
-  return object.words.length > 1 ? (builtLike(next, deed) ?? new Phrase()) : object;
+  return object.length > 1 ? (builtLike(next, deed) ?? new Phrase()) : object;
 }
 
 /** In "should we get a cat or a dog", the first option begins as the last does, or is as long. */
 function builtLike(last: Phrase, head: Phrase): Phrase | undefined {
   const { length } = last.words;
   const opening = OPENINGS.find((kind) => last.starts(kind));
-  const echo = head.slice(Math.max(0, opening ? head.lastIndexOf(opening) : 0));
-  const isNear = echo.words.length < Math.min(head.words.length, length + 3);
+  const echo = head.slice(opening ? -1 - head.slice().items(opening).at(-1)!.length : 0);
+  const isNear = echo.length < Math.min(head.length, length + 3);
   if (isNear && (!echo.starts('to') || last.starts('to'))) return echo;
 
   const isAlike = (at: number): boolean => head.words.at(at)?.key === last.words.at(at)?.key;
   if (length === 2 && (isAlike(-1) || isAlike(-2))) return head.slice(-2);
   // "Learn online or in person" has one verb, and "open earlier or close later" has two.
-  if (opening && ends(head, 'online|outside|inside|abroad|alone')) return head.slice(-1);
-  if (length > 1 && ends(head, '#Adverb|#Comparative|earlier|later|once')) return undefined;
+  if (opening && head.ends('online|outside|inside|abroad|alone')) return head.slice(-1);
+  if (length > 1 && head.ends('#Adverb|#Comparative|earlier|later|once')) return undefined;
 
-  const isBounded = (size: number): boolean => ends(head.slice(0, -size), BEFORE_AN_OPTION);
-  const isQuality = head.starts('be, tell us') && ends(head, '#Adjective');
+  const isBounded = (size: number): boolean => head.slice(0, -size).ends(BEFORE_AN_OPTION);
+  const isQuality = head.starts('be, tell us') && head.ends('#Adjective');
   if (isBounded(1) || isQuality) return head.slice(-1);
-  const isPair = ends(head, '#Capital|#Adjective #Noun|#Capital');
+  const isPair = head.ends('#Capital|#Adjective #Noun|#Capital');
   return isBounded(2) && isPair ? head.slice(-2) : undefined;
 }
 

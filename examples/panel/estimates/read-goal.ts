@@ -1,4 +1,4 @@
-import type { Phrase } from '../../shared/reading/phrase.js';
+import { Phrase } from '../../shared/reading/phrase.js';
 import { asBackground } from '../../shared/reading/understand.js';
 import { hasOptions, type QuestionType } from '../questions/question.js';
 import { isForTheAgent, isInDoubt, type Reading } from './doubts.js';
@@ -7,7 +7,7 @@ import { kindsIn, type Kind } from './frame.js';
 import { partsOf, type Role } from './goal-parts.js';
 import { listedIn, OFFERING } from './lists.js';
 import { optionsWithin } from './options.js';
-import { joined, OR, PEOPLE, WH, wordsOf } from './vocabulary.js';
+import { OR, PEOPLE, WH, wordsOf } from './vocabulary.js';
 import { isYesOrNo, punctuate, typeOfWording } from './wording.js';
 
 /** A goal's draft as far as it was understood, what that assumes, and the part that was not. */
@@ -30,7 +30,7 @@ export function readGoal(goal: string): Goal {
     if (role === 'unread') unread.push(words.text);
     else parts[role].push(words);
   }
-  const frame = joined(parts.frame);
+  const frame = Phrase.of(...parts.frame);
   const question = parts.question[0] ?? takeImplied(parts, frame);
   const listed = listedIn(parts.list, parts.line, goal);
   const isListed = listed?.length !== 0;
@@ -72,7 +72,7 @@ function draftOf({ frame, question, sequels, type, items }: Reading, remarks: Ph
   const isSaid = isBare && kindsIn(frame).includes('yes_no');
   const isAssumed = isBare && !isSaid && isYesOrNo(question);
   const labels = isSaid || isAssumed ? ['Yes', 'No'] : items.map((item) => item.verbatim());
-  const [low, high] = joined([question, frame]).values<string[]>('#Scale').flat();
+  const [low, high] = Phrase.of(question, frame).values<string[]>('#Scale').flat();
   const background = remarks.map(({ text }) => text);
   // People cannot say whether they would miss "it" unless they are told what that is.
   const leansOnThem = question.has('it|this|that|them|one|agree') || !typeOfWording(question);

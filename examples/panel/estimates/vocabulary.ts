@@ -1,6 +1,5 @@
 import { clausesOf, type Thing } from '../../shared/reading/clauses.js';
 import { Phrase } from '../../shared/reading/phrase.js';
-import type { Terms } from '../../shared/reading/terms.js';
 
 export const WH = 'which|what|who|whose|why|how|where|when';
 export const AUXILIARY = 'do|be|would|will|can|could|should|shall|have|ca|wo';
@@ -46,21 +45,5 @@ function endsIn({ text }: Phrase): string[] | undefined {
 
 /** Text as one phrase, with its things found. */
 export function wordsOf(text: string): Phrase {
-  const clauses = clausesOf(text, THINGS, () => false);
-  return joined(clauses.flatMap(({ joint, words }) => [joint, words]));
-}
-
-export function joined(phrases: readonly Phrase[]): Phrase {
-  return new Phrase(phrases.flatMap(({ words }) => words));
-}
-
-export function ends(words: Phrase, terms: Terms): boolean {
-  return words.slice().trail(terms) !== undefined;
-}
-
-/** The words before the terms, and those after them if the terms are there. */
-export function around(words: Phrase, terms: Terms): [before: Phrase, after?: Phrase] {
-  const before = words.slice();
-  const after = before.cut(terms);
-  return [before.slice(), after];
+  return Phrase.of(...clausesOf(text, THINGS).flatMap(({ joint, words }) => [joint, words]));
 }

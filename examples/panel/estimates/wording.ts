@@ -1,7 +1,7 @@
 import type { Phrase } from '../../shared/reading/phrase.js';
 import type { Terms } from '../../shared/reading/terms.js';
 import type { QuestionType } from '../questions/question.js';
-import { around, AUXILIARY, OR, PEOPLE, PICK, RANK, WH } from './vocabulary.js';
+import { AUXILIARY, OR, PEOPLE, PICK, RANK, WH } from './vocabulary.js';
 
 export const YES_OR_NO = `${AUXILIARY}, tell us whether`;
 const IN_WORDS = 'describe|explain|suggest|recommend|name|share|list';
@@ -16,7 +16,7 @@ const RATES = `you|${PEOPLE}|#Crowd would? rate|grade, scale of|from, a star? ra
 const HOW_STRONGLY = `how [strongly, many stars, much do #Word #Word? #Word? matter,
   much do|would you like|agree|enjoy|trust|care|value|love|miss|worry]`;
 /** After any other word, "how" asks for a degree: "how noisy", "how satisfied". */
-const NO_DEGREE = `how [${AUXILIARY}|might|you|they|we|i|it|the|our|your|to|${PEOPLE}|#Crowd,
+const NO_DEGREE = `how [${AUXILIARY}|might|you|they|we|i|it|this|that|the|our|your|to|${PEOPLE}|#Crowd,
   many|much|often|long|far|old|soon|early|late|frequently|else|come|about|tall|big]`;
 
 /** How a wording of each type starts. The first that fits wins, so the more telling come first. */
@@ -54,8 +54,8 @@ export function coreOf(wording: Phrase): Phrase {
 
 /** "Have you ever been to Spain or Italy?" offers no choice between them. */
 export function isYesOrNo(wording: Phrase): boolean {
-  const [core] = around(coreOf(wording), 'or not');
-  const [lead, alternative] = around(core, OR);
+  const [core] = coreOf(wording).around('or not');
+  const [lead, alternative] = core.around(OR);
   const offers = alternative && !lead.has('ever|any');
   return core.starts(YES_OR_NO) && !offers && !core.has('rather, [of, like|prefer] these');
 }

@@ -1,4 +1,3 @@
-import { GREETING, THANKS, trimCourtesies } from './courtesies.js';
 import { Phrase } from './phrase.js';
 import { lengthAt, type Terms } from './terms.js';
 import { textOf, wordsIn, type Word } from './words.js';
@@ -14,15 +13,19 @@ export interface Clause {
   readonly isApart: boolean;
 }
 
-/** Reading a clause takes more than linear time, so a longer one is not tried. */
-export const MOST_WORDS = 150;
-
+/** A name after the closing thanks. */
+const SIGNED = /(?<=[.!?\n]\s?(?:Many thanks|Thanks|Cheers|Kind regards)),\s\p{Lu}\p{Ll}+\s?$/u;
 const STOP = /^[.!?;\n]$/;
 /** "So much" is longer than one word, and so no joint. */
-const JOINT = '#Comma|:|(|-|&|+|and|then|plus|but|so|because, so much|far|on';
+const JOINT = '#Comma|#Then|:|(|-|&|+|and|plus|but|so|because, so much|far|on';
 
 const TENS = 'twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety';
-const NUMBERS: Thing[] = [
+const COMMON: Thing[] = [
+  [
+    'Then',
+    'then, and finally|lastly, after that, next|afterwards|finally|lastly #Comma',
+    () => true,
+  ],
   ['Number', 'a? dozen, #Number dozen', (words) => (words.value('#Number') ?? 1) * 12],
   ['Number', `${TENS} one|two|three|four|five|six|seven|eight|nine`, spelt],
   ['Number', '#Number|a hundred|thousand [and? #Number]?', spelt],
@@ -72,43 +75,27 @@ function isJoint(words: readonly Word[], at: number): boolean {
   return !isPartOfName && lengthAt(JOINT, words, at) === 1;
 }
 
-/**
- * Cuts a request into clauses. One ends with its sentence or its line, and at a comma, an "and" or
- * the like if `opens` says that the words after it begin another.
- */
-export function clausesOf(
-  request: string,
-  things: readonly Thing[],
-  opens: (next: Clause, before: Phrase) => boolean,
-): Clause[] {
-  const pieces = [{ words: new Phrase(), joint: new Phrase(), isApart: true }];
-  const words = [...NUMBERS, ...things].reduce(find, withoutBullets(wordsIn(request)));
+/** Cuts a request at the end of each sentence or line, and at each comma, "and" or the like. */
+export function clausesOf(request: string, things: readonly Thing[]): Clause[] {
+  const all = [{ words: new Phrase(), joint: new Phrase(), isApart: true }];
+  const words = [...COMMON, ...things].reduce(
+    find,
+    withoutBullets(wordsIn(request.replace(SIGNED, ''))),
+  );
   for (const [at, word] of words.entries()) {
     const joins = STOP.test(word.key) || isJoint(words, at);
-    if (joins && pieces.at(-1)!.words.words.length > 0) {
-      pieces.push({ words: new Phrase(), joint: new Phrase(), isApart: false });
+    if (joins && !all.at(-1)!.words.isRead) {
+      all.push({ words: new Phrase(), joint: new Phrase(), isApart: false });
     }
-    const piece = pieces.at(-1)!;
-    piece.isApart ||= STOP.test(word.key);
-    (joins ? piece.joint : piece.words).words.push(word);
+    const clause = all.at(-1)!;
+    clause.isApart ||= STOP.test(word.key);
+    (joins ? clause.joint : clause.words).words.push(word);
   }
-  // A name may follow the closing thanks.
-  const [closing, name] = pieces.filter(({ words }) => !words.isRead).slice(-2);
-  const isSigned = closing?.isApart && closing.words.is(THANKS) && name?.joint.has('#Comma');
-  if (isSigned && !name!.words.starts('#Verb')) name!.words.only('#Capital #Capital?');
-  const clauses: Clause[] = [];
-  for (const piece of pieces.filter(({ words }) => !words.isRead)) {
-    const before = clauses.at(-1)?.words;
-    const isShort = Math.max(before?.words.length ?? 0, piece.words.words.length) <= MOST_WORDS;
-    // Further on, "never mind" takes something back.
-    if (!before && piece.words.is(`${GREETING}, never mind`)) continue;
-    if (!before || piece.isApart || (isShort && opens(piece, before))) clauses.push(piece);
-    else before.words.push(...piece.joint.words, ...piece.words.words);
-  }
-  return clauses;
+  return all.filter(({ words }) => !words.isRead);
 }
 
-/** The words of a request without the courtesies around them. */
-export function plainly(clause: Phrase): Phrase {
-  return clause.words.length > MOST_WORDS ? clause.slice() : trimCourtesies(clause.slice());
+/** Clauses that follow each other, as one. */
+export function joined([first, ...rest]: readonly Clause[]): Clause {
+  const more = rest.flatMap(({ joint, words }) => [joint, words]);
+  return { ...first!, words: Phrase.of(first!.words, ...more) };
 }

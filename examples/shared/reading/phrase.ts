@@ -4,27 +4,29 @@ import { textOf, wordsIn, type Word } from './words.js';
 /** Words that are yet to be accounted for. Reading takes them out, until none is left. */
 export class Phrase {
   readonly words: Word[];
-  private readonly parts: Phrase[] = [];
 
   constructor(words: string | readonly Word[] = []) {
     this.words = typeof words === 'string' ? wordsIn(words) : [...words];
+  }
+
+  static of(...parts: Phrase[]): Phrase {
+    return new Phrase(parts.flatMap(({ words }) => words));
   }
 
   get text(): string {
     return textOf(this.words);
   }
 
-  /** Whether no word is left, here or in any part that was cut off. */
+  get length(): number {
+    return this.words.length;
+  }
+
   get isRead(): boolean {
-    return this.words.length === 0 && this.parts.every((part) => part.isRead);
+    return this.length === 0;
   }
 
   indexOf(terms: Terms): number {
     return this.words.findIndex((_, at) => lengthAt(terms, this.words, at) > 0);
-  }
-
-  lastIndexOf(terms: Terms): number {
-    return this.words.findLastIndex((_, at) => lengthAt(terms, this.words, at) > 0);
   }
 
   /** A copy, from which words can be taken without being accounted for here. */
@@ -40,15 +42,24 @@ export class Phrase {
     return lengthAt(terms, this.words, 0) > 0;
   }
 
-  /** Whether it starts with one of the terms as an order does: "share", and not "shared". */
-  orders(terms: Terms): boolean {
-    return new Phrase(
-      this.words.map((word) => ({ ...word, names: word.names.with(1, '') })),
-    ).starts(terms);
+  ends(terms: Terms): boolean {
+    return this.slice().trail(terms) !== undefined;
   }
 
   is(terms: Terms): boolean {
-    return this.starts(terms) && lengthAt(terms, this.words, 0) === this.words.length;
+    return !this.isRead && lengthAt(terms, this.words, 0) === this.length;
+  }
+
+  /** The words before the terms, and those after them if the terms are there. */
+  around(terms: Terms): [before: Phrase, after?: Phrase] {
+    const at = this.indexOf(terms);
+    if (at < 0) return [this.slice()];
+    return [this.slice(0, at), this.slice(at + lengthAt(terms, this.words, at))];
+  }
+
+  /** The values of all the things with this tag, which stay where they are. */
+  values<Value = number>(tag: string): Value[] {
+    return this.words.filter(({ names }) => names.includes(tag)).map(({ value }) => value as Value);
   }
 
   /** Takes the terms where they first stand. */
@@ -60,11 +71,6 @@ export class Phrase {
   /** Takes the terms, and gives the value of the number, quotation or thing among them. */
   value<Value = number>(terms: Terms): Value | undefined {
     return this.take(terms)?.words.find(({ value }) => value !== undefined)?.value as Value;
-  }
-
-  /** The values of all the things with this tag, which stay where they are. */
-  values<Value = number>(tag: string): Value[] {
-    return this.words.filter(({ names }) => names.includes(tag)).map(({ value }) => value as Value);
   }
 
   /** Takes the terms of one of the keys, and gives that key. */
@@ -84,12 +90,6 @@ export class Phrase {
     return this.take(terms, at);
   }
 
-  /** Takes any number of the terms off the end, and gives them together. */
-  trailing(terms: Terms): Phrase {
-    const last = this.trail(terms);
-    return new Phrase(last ? [...this.trailing(terms).words, ...last.words] : []);
-  }
-
   /** Takes the terms only if they are all that is left. */
   only(terms: Terms): Phrase | undefined {
     return this.is(terms) ? this.lead(terms) : undefined;
@@ -107,21 +107,10 @@ export class Phrase {
     return this;
   }
 
-  /** Takes the terms and cuts off what follows them, which must then be read too. */
-  cut(terms: Terms, at: number = this.indexOf(terms)): Phrase | undefined {
-    if (!this.take(terms, at)) return undefined;
-    this.parts.push(new Phrase(this.words.splice(at)));
-    return this.parts.at(-1);
-  }
-
   /** Takes all that is left, as the items between these terms. */
   items(between: Terms): Phrase[] {
-    const items = [new Phrase()];
-    while (this.words.length > 0) {
-      if (this.lead(between)) items.push(new Phrase());
-      else items.at(-1)!.words.push(this.words.shift()!);
-    }
-    return items;
+    const [first, rest] = new Phrase(this.words.splice(0)).around(between);
+    return [first, ...(rest?.items(between) ?? [])];
   }
 
   /** Takes all that is left, as it was written, or as it was quoted. */

@@ -1,7 +1,6 @@
 import { WISH } from '../../shared/reading/courtesies.js';
-import type { Phrase } from '../../shared/reading/phrase.js';
 import { languageNamed } from '../captions/subtitles-for.js';
-import { ASPECTS, type CaptionStyle } from '../timeline/timeline.js';
+import { ASPECTS } from '../timeline/timeline.js';
 import { ADD, CAPTIONS, UPRIGHT, VIDEO, type Rule } from './vocabulary.js';
 
 const SHAPES = {
@@ -14,37 +13,33 @@ const SHAPES = {
 };
 export const SHAPE = Object.values(SHAPES).join('|');
 const NO_BARS = '[no|without, do not] black? bars|pad|padding|letterbox|letterboxing';
-export const CROPS = `${NO_BARS}, centre|center|crop|cropped,
-  centre-crop|center-crop,
-  to? fill [it, the whole? frame|screen]?, crop [rather than, instead of] pad|padding|bars`;
-export const PADS = `with|add|use? black? bars|padding [on the sides, at? the? top and bottom]?,
-  with black? borders, [without|no|not, do not, rather than, instead of] crop|cutting|cut|lose off?
-  [anything, the sides|edges, any of the picture]? off?,
-  letterbox|letterboxed|letterboxing|pillarbox|pillarboxed|pad|padded it? out?,
+const CROPS = `${NO_BARS}, centre|center|crop|centre-crop|center-crop, to? fill [the frame|screen]?`;
+const PADS = `with|add|use? black? bars|padding|borders [on the sides, at? the? top and bottom]?,
+  [without|no|not, do not, rather than, instead of] crop|cutting|cut|lose anything? off?,
+  letterbox|letterboxed|letterboxing|pillarbox|pad|padded it? out?,
   keep|fit|show [the whole|full|entire picture|frame|image, everything] visible?`;
-const FRAME = `reframe|reformat|resize|convert|format|aspect|ratio|frame|framing|mode|shape|shaped,
+const FRAME = `reframe|reformat|resize|convert|format|aspect|ratio|frame|framing|mode|shape,
   orientation|size|dimensions|layout`;
 
 const STYLES = {
   yellow: 'yellow',
   bold: 'bold|bold-style',
   boxed: 'boxed|box|background',
-  plain: 'plain|simple',
+  plain: 'plain|simple|white',
 };
-const STYLE = `${Object.values(STYLES).join('|')}|white`;
 /** What each style is besides, and so may be asked for with it. */
-const ALSO = { yellow: 'bold', bold: 'white', boxed: 'box|black|dark|white', plain: 'plain|white' };
-const OTHER_BOX = `white box|background, black|dark ${CAPTIONS}|text, to|in the background`;
+const ALSO = { yellow: 'bold', bold: 'white|big', boxed: 'box|black|dark', plain: 'plain|white' };
 const SIZES = {
-  larger: 'bigger|larger|increase|enlarge, too small|tiny',
-  smaller: 'smaller|decrease|reduce|shrink|small, too big|large',
+  larger: 'big|large|bigger|larger|enlarge|increase',
+  smaller: 'small|smaller|reduce|decrease|shrink',
 };
+const NOT_ONE_LOOK = `and a background, white box|background, in the background,
+  ${CAPTIONS} #Comma|and [${ADD}]`;
 const WANTED = `${WISH}, on|get|back`;
-export const LOOK = `${STYLE}|big|large|bigger|larger|smaller`;
-const OF_CAPTIONS = `${ADD}, ${CAPTIONS}, that? i|we have? just? upload, at the bottom, and|.,
-  srt|vtt|file|import|uploaded|using|behind|around|words|screen|which,
-  language|regular|nice|basic|clear|readable|closed|auto|automatic|automatically|auto-generated|look,
-  restyle|bump|style|colour|color|size|font|text|letters, would be great|good|nice`;
+const OF_CAPTIONS = `${ADD}, ${CAPTIONS}, that? i|we have? just? upload, at the bottom, and,
+  srt|vtt|file|track|import|uploaded|using|behind|around|words|screen|which|language|nice|clear|closed,
+  auto|automatic|automatically|look|restyle|style|colour|color|size|font|text, would be great,
+  transcribe [it|this, the video|audio|speech]?`;
 
 const reframe: Rule = (clause) => {
   clause.take(`from ${SHAPE} to, instead of ${SHAPE}, this|my ${SHAPE} ${VIDEO}`);
@@ -53,51 +48,35 @@ const reframe: Rule = (clause) => {
   let aspect = ratio ? ASPECTS.find((each) => each === ratio) : clause.choose(SHAPES);
   const isFramed = clause.has(`${FRAME}, crop`);
   // "Put it on TikTok" asks for more than a shape.
-  const outlet = clause.take(`on? instagram|youtube? ${UPRIGHT}`);
-  if (outlet && !ratio && !outlet.starts('on')) aspect ??= '9:16';
+  const outlet = !clause.has('on') && clause.take(`instagram|youtube? ${UPRIGHT}`);
+  if (outlet && !ratio) aspect ??= '9:16';
   if (aspect) clause.drop(SHAPES[aspect]);
-  clause.drop(`${pads ? PADS : CROPS}, ${FRAME},
-    fit|ready|restore|revert|return|down|up|and|but|using|.`);
+  clause.drop(`${pads ? PADS : CROPS}, ${FRAME}, fit|ready|restore|revert|return|down|up|and|but`);
   if (aspect && (aspect !== 'original' || isFramed)) {
     return { command: 'reframe', aspect, fit: pads ? 'pad' : undefined };
   }
   return isFramed && { missing: 'the shape: vertical, square, widescreen, 4:5 or 4:3' };
 };
 
-function takeLook(clause: Phrase): { style?: CaptionStyle; size?: keyof typeof SIZES } {
-  clause.take(`from ${STYLE} to, [instead of, rather than] ${STYLE}`);
-  if (clause.has(OTHER_BOX)) return {};
-  const style = clause.choose(STYLES) ?? (clause.has('white') ? 'plain' : undefined);
-  if (style) clause.drop(ALSO[style]);
-  const scaled = clause.take('scale|size|bump') && clause.choose({ larger: 'up', smaller: 'down' });
-  const size = scaled ?? clause.choose(SIZES);
-  // Bold captions are big as they are.
-  const isBig = !size && clause.take('big|large') && style !== 'bold';
-  return { style, size: isBig ? 'larger' : size };
-}
-
-function takeLanguage(clause: Phrase): string | undefined {
-  const word = clause.words.find(({ key }) => languageNamed(key));
-  return word && languageNamed(clause.take(word.key)!.text);
-}
-
 const captions: Rule = (clause) => {
   const file = clause.take('#File')?.text ?? clause.value<string>('#Quoted');
   if (file ? !/\.(?:srt|vtt)$/i.test(file) : !clause.has(CAPTIONS)) return undefined;
-  const isTarget = clause.has(`behind|around|to|for the|my existing|current? ${CAPTIONS}`);
-  const isAdded = clause.has(`${ADD}, use`) && !isTarget;
+  if (clause.has(NOT_ONE_LOOK)) return undefined;
+  const word = clause.words.find(({ key }) => languageNamed(key));
+  const language = word && languageNamed(clause.take(word.key)!.text);
+  const isAdded = clause.has(`${ADD}, use`) && !clause.has(`behind|to|for the|my ${CAPTIONS}`);
   const isThere = clause.has(`back|existing|restyle, the|my ${CAPTIONS}|size,
     ${CAPTIONS} should|must|size|style|be, change|switch|turn|make ${CAPTIONS}`);
-  clause.take('transcribe [it|this, the video|audio|speech]?');
-  const look = takeLook(clause);
-  const language = takeLanguage(clause);
+  const style = clause.choose(STYLES);
+  if (style) clause.drop(ALSO[style]);
+  const size = clause.choose(SIZES);
   const isKept = !isAdded && !file && !language;
   // "The captions" and "change the captions" do not say what is to be done with them.
   const isVague = clause.has(`the|my ${CAPTIONS}, change|style|size`) && !clause.has(WANTED);
-  if (isKept && isVague && !look.style && !look.size) return undefined;
+  if (isKept && isVague && !style && !size) return undefined;
   clause.drop(OF_CAPTIONS);
-  const restyle = (isKept && (!!look.size || (isThere && !!look.style))) || undefined;
-  return { command: 'add_captions', ...look, language, file, restyle };
+  const restyle = (isKept && (!!size || (isThere && !!style))) || undefined;
+  return { command: 'add_captions', style, size, language, file, restyle };
 };
 
 export const PICTURE = [captions, reframe];

@@ -1,4 +1,5 @@
 import { WISH } from '../../shared/reading/courtesies.js';
+import type { Phrase } from '../../shared/reading/phrase.js';
 import type { Action } from '../../shared/reading/understand.js';
 import type { Command } from '../editing/commands.js';
 
@@ -36,12 +37,19 @@ const OUTLET = `${UPRIGHT}|instagram|insta|ig|youtube|linkedin|facebook|twitter|
   reasons|purposes|learners|students|audience|client|class|kids|team`;
 
 /** Words that change nothing in any request, such as where the video will be shown. */
-export const LIGHT = `${MAKE}, whole|entire|full? ${VIDEO}, [this, of|from|in|to my|our|the?]
+export const LIGHT = `${MAKE}, whole|entire|full? ${VIDEO}, [this, of|from|in|to|for my|our|the? whole?]
   [${GENRE}] [${GENRE}]*, for|on|as a|the|my|our? [${OUTLET}] [${OUTLET}]*,
-  the|a|an|it|its|this|that|them|my|our|all|every|some|any|both|be|been|everything|things,
+  the|a|an|it|its|this|that|them|my|our|all|every|some|any|be|been|everything|things,
   existing|current|here|deliver|export|render|target|version|ones|appear|play|run, on|in there,
-  there be,
+  there be, both the,
   of|from|in|to|on|onto|into|for|at|as|with|by|across|throughout|through|#Comma|:|(|)|-|=,
   completely|entirely|altogether|overall|slightly|somewhat|really|much|way|just|also|back,
   please|anymore|standard|about|maybe|quickly|even, a little? bit|little|touch|tad|notch|smidge,
   at|after all, any more, for #Adjective|dramatic|comic effect`;
+
+/** "Cut it out", "take it off" and "I want it gone" say the same. */
+export function takeRemoval(clause: Phrase): boolean {
+  const verb = clause.take(REMOVE) ?? clause.lead('no|without|minus');
+  if (!verb) clause.take('take|taken|edit|clean|leave|knock|clip|crop');
+  return (clause.take('out|off|away') ?? verb) !== undefined;
+}

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
-import { ABILITIES, readBrief } from '../../../examples/video/rules/read-brief.js';
+import { ABILITIES } from '../../../examples/video/rules/follow-rules.js';
+import { readBrief } from '../../../examples/video/rules/read-brief.js';
 
 const silences = { command: 'cut_silences' };
 const remove = (...ranges: object[]) => ({ command: 'trim', mode: 'remove', ranges });
