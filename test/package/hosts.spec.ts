@@ -17,10 +17,10 @@ const BANNER = /only this once: (?<key>\S+)[^]*The shop is at (?<url>\S+)\.\n/;
 const { peerDependencies } = JSON.parse(await readFile(join(PROJECT_ROOT, 'package.json'), 'utf8'));
 
 const OWN_PEERS = [
-  ...['common', 'core', 'platform-express', 'schedule', 'swagger', 'testing'].map(
+  ...['common', 'core', 'platform-express', 'schedule', 'swagger', 'testing', 'throttler'].map(
     (name) => `@nestjs/${name}`,
   ),
-  'typeorm',
+  ...['typeorm', 'zod', 'class-validator', 'passport'],
 ];
 
 const peers = (pick: (range: string) => string) =>
@@ -32,7 +32,7 @@ const newest = (range: string) => range.split(' || ').at(-1)!;
 const ALWAYS = { '@types/node': '20', 'class-transformer': '0.5' };
 
 const HOSTS: Record<string, Host> = {
-  'the oldest Nest and TypeORM that it allows, as CommonJS': {
+  'the oldest peers that it allows, as CommonJS': {
     type: 'commonjs',
     dependencies: { ...peers(oldest), ...ALWAYS, typescript: '5.9' },
     skipLibCheck: true,
