@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import type { Caller } from '../../auth/caller.js';
 import { SignInSchemes } from '../../auth/oauth/discovery/sign-in-schemes.js';
 import { RateLimiter } from '../../auth/rate-limiter.js';
@@ -28,7 +28,8 @@ export class CardService {
     private readonly rateLimiter: RateLimiter,
     private readonly signIn: SignInSchemes,
     private readonly signer: CardSigner,
-    private readonly grpc: GrpcListener,
+    // The class's own type needs gRPC's packages, which an application may not have.
+    @Inject(GrpcListener) private readonly grpc: { readonly address?: string },
   ) {}
 
   /** Options and skills are fixed at boot, so this is the same object until the key is rotated. */
