@@ -18,7 +18,7 @@ export const SAMPLE_RATE = 48_000;
 export const STEADY_SOUND = `aresample=${SAMPLE_RATE}:async=1:first_pts=0`;
 
 /** Each kind of work has its own queue, so an upload never waits for a render. */
-type Lane = 'inspect' | 'listen' | 'render';
+type Purpose = 'inspect' | 'listen' | 'render';
 
 /** A scratch folder, and the programs, which run in it. */
 export interface Workshop {
@@ -39,17 +39,21 @@ export function upload(path: string): string[] {
 /** Runs ffmpeg's programs: a few jobs at a time, each within a time limit, and never by a shell. */
 @Injectable()
 export class Ffmpeg {
-  private readonly lanes: Record<Lane, LimitFunction>;
+  private readonly queues: Record<Purpose, LimitFunction>;
 
   constructor(private readonly settings: VideoSettings) {
-    const lane = (): LimitFunction => pLimit(settings.VIDEO_CONCURRENCY);
-    this.lanes = { inspect: lane(), listen: lane(), render: lane() };
+    const queue = (): LimitFunction => pLimit(settings.VIDEO_CONCURRENCY);
+    this.queues = { inspect: queue(), listen: queue(), render: queue() };
   }
 
-  run<T>(lane: Lane, job: (workshop: Workshop) => Promise<T>, calledOff?: AbortSignal): Promise<T> {
+  run<T>(
+    purpose: Purpose,
+    job: (workshop: Workshop) => Promise<T>,
+    calledOff?: AbortSignal,
+  ): Promise<T> {
     const { VIDEO_FFMPEG, VIDEO_FFPROBE, VIDEO_TIME_LIMIT_SECONDS } = this.settings;
-    const seconds = lane === 'inspect' ? INSPECT_LIMIT_SECONDS : VIDEO_TIME_LIMIT_SECONDS;
-    return this.lanes[lane](async () => {
+    const seconds = purpose === 'inspect' ? INSPECT_LIMIT_SECONDS : VIDEO_TIME_LIMIT_SECONDS;
+    return this.queues[purpose](async () => {
       calledOff?.throwIfAborted();
       const timeUp = AbortSignal.timeout(Math.ceil(seconds * 1000));
       const signal = AbortSignal.any(calledOff ? [calledOff, timeUp] : [timeUp]);

@@ -47,7 +47,7 @@ export class FirstAccount implements OnModuleInit {
 
   private async createOnce(manager: EntityManager): Promise<IssuedKey | undefined> {
     // Replicas that boot together take turns here; reads and references to accounts go on.
-    await manager.query('lock table errand.accounts in share row exclusive mode');
+    await manager.query('LOCK TABLE errand.accounts IN SHARE ROW EXCLUSIVE MODE');
     if (await manager.exists(Account)) return undefined;
     const account = await this.accounts.create(manager, 'Default');
     if (this.config.passwords && this.attended) {

@@ -9,6 +9,7 @@ import { checkedEmail, foldEmail, MAX_EMAIL_LENGTH } from './email-address.js';
 import { auditEvent, type Member, MEMBER_COLUMNS } from './member.js';
 import { hashPassword, verifyPassword } from './password-hash.js';
 import { linkIsSpent, PasswordLinks } from './password-links.js';
+import { END_SESSIONS } from './sessions.js';
 
 /** A member who has shown the password that has this hash. */
 export type ProvenMember = Member & { readonly passwordHash: string };
@@ -27,11 +28,6 @@ const SET: Statement = {
     UPDATE errand.members m SET password_hash = $3, email = $4, link_hash = NULL
     WHERE id = $1 AND $2 IN (link_hash, password_hash)
     RETURNING ${MEMBER_COLUMNS}, m.password_hash AS "passwordHash"`,
-};
-
-const END_SESSIONS: Statement = {
-  name: 'passwords.end-sessions',
-  text: 'DELETE FROM errand.console_sessions WHERE member_id = $1',
 };
 
 /** Checks and sets passwords. Whoever calls it limits the attempts. */

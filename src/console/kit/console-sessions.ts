@@ -4,42 +4,18 @@ import { Injectable } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { AuditLog } from '../../accounts/audit-log.js';
 import { ClientAddresses } from '../../auth/client-addresses.js';
-import { auditActor, type Member, MEMBER_COLUMNS } from '../../auth/members/member.js';
+import { auditActor, type Member } from '../../auth/members/member.js';
+import { FIND_SESSION, START_SESSION, SWEEP_SESSIONS } from '../../auth/members/sessions.js';
 import { hashSecret } from '../../auth/secrets.js';
 import { Clock } from '../../config/clock.js';
 import { ConsoleSettings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
-import type { Sql, Statement } from '../../database/sql.js';
+import type { Sql } from '../../database/sql.js';
 import { A2aError } from '../../protocol/errors.js';
 import { ConsoleCookies } from './console-cookies.js';
 
 export const SESSION_COOKIE = 'session';
 const SESSION_MS = 12 * 3_600_000;
-
-const FIND: Statement = {
-  name: 'console-sessions.find',
-  text: `
-    SELECT ${MEMBER_COLUMNS} FROM errand.console_sessions s JOIN errand.members m ON m.id = member_id
-    WHERE hash = $1 AND expires_at > $2 AND ($3 OR m.issuer IS NOT NULL)`,
-};
-
-// The lock keeps a sign-in with the old password from slipping past a change of password.
-const START: Statement = {
-  name: 'console-sessions.start',
-  text: `
-    INSERT INTO errand.console_sessions (hash, member_id, expires_at)
-    SELECT $1, id, $3 FROM errand.members
-    WHERE id = $2 AND ($4::text IS NULL OR password_hash = $4) FOR SHARE
-    returning hash`,
-};
-
-const SWEEP: Statement = {
-  name: 'console-sessions.sweep',
-  text: `
-    DELETE FROM errand.console_sessions WHERE hash IN (
-      SELECT hash FROM errand.console_sessions WHERE hash = $1 OR expires_at <= $2
-      FOR UPDATE SKIP LOCKED)`,
-};
 
 /** Who is signed in. Each request reads the member afresh, so a change holds at once. */
 @Injectable()
@@ -57,7 +33,7 @@ export class ConsoleSessions {
     const secret = this.cookies.get(request, SESSION_COOKIE);
     if (!secret) return undefined;
     const values = [hashSecret(secret), new Date(this.clock.now()), this.config.passwords];
-    return (await this.database.query<Member>(FIND, values))[0];
+    return (await this.database.query<Member>(FIND_SESSION, values))[0];
   }
 
   /** Signs the browser in, in place of any session that it had. */
@@ -67,7 +43,7 @@ export class ConsoleSessions {
     await this.sweep(this.database, response.req);
     await this.database.transaction(async (tx) => {
       const values = [hashSecret(secret), member.id, expiresAt, member.passwordHash ?? null];
-      if ((await tx.query(START, values)).length === 0) {
+      if ((await tx.query(START_SESSION, values)).length === 0) {
         throw new A2aError('CONFLICT', 'Your membership has just changed. Sign in again.');
       }
       await this.record(tx, response.req, member, 'member.signed_in');
@@ -86,7 +62,7 @@ export class ConsoleSessions {
   /** Deletes the request's own session, and all that have expired. */
   private async sweep(sql: Sql, request: Request): Promise<void> {
     const secret = this.cookies.get(request, SESSION_COOKIE) ?? '';
-    await sql.query(SWEEP, [hashSecret(secret), new Date(this.clock.now())]);
+    await sql.query(SWEEP_SESSIONS, [hashSecret(secret), new Date(this.clock.now())]);
   }
 
   private record(tx: Sql, request: Request, member: Member, action: string): Promise<void> {

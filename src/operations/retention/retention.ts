@@ -6,7 +6,7 @@ import { Database } from '../../database/database.js';
 import { SweepEvery } from '../../database/sweep.js';
 import { TaskRemover } from '../../tasks/store/task-remover.js';
 import { MetricsRegistry } from '../metrics/metrics-registry.js';
-import { removeExpiredEvents } from './expired-events.js';
+import { removeExpiredEvents } from '../../tasks/waits/expired-events.js';
 import { removeExpiredTasks } from './expired-tasks.js';
 
 const TICK_MS = 1000;

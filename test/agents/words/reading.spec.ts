@@ -47,7 +47,8 @@ describe('terms', () => {
       what: (words: Phrase) => ({ what: words.verbatim() }),
       where: (words: Phrase) => words.is('#Capital') && { where: words.verbatim() },
     };
-    const read = (text: string) => inWording(new Phrase(text), 'move {what}+ to {where}', readers);
+    const read = (text: string) =>
+      inWording<object>(new Phrase(text), 'move {what}+ to {where}', readers);
     expect(read('Moved things to do to Later')).toEqual({ what: 'things to do', where: 'Later' });
     expect(read('Move things to do')).toBeUndefined();
   });

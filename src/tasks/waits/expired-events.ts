@@ -1,5 +1,5 @@
 import type { Sql, Statement } from '../../database/sql.js';
-import { REMOVABLE } from '../../tasks/model/task-head.js';
+import { REMOVABLE } from '../model/task-head.js';
 
 const PAGE_SIZE = 500;
 
