@@ -1,94 +1,82 @@
 import type { Phrase } from '../../shared/reading/phrase.js';
 import { AUXILIARY, IDEAS, PEOPLE, RANK, WH, wordsOf } from './vocabulary.js';
-import { typeOfWording } from './wording.js';
 
-const HOW_MANY = '[how many of?, what percentage|share|proportion|fraction of]';
-const THEM = `most? #Crowd|${PEOPLE}|they|you|anyone`;
+const HOW_MANY = '[how many of?, what percentage|share|proportion of]';
+const THEM = `most? #Crowd|${PEOPLE}|they|you, anyone`;
 const PAST = '#PastTense|#Participle|been|done|seen|had|did|left|quit';
 const YOURS = new Map(Object.entries({ they: 'you', their: 'your', themselves: 'yourself' }));
-const VERBS = new Map(Object.entries({ is: 'are', has: 'have', does: 'do', was: 'were' }));
 
 /** "Ratings of the menu" asks people to rate it, and "their favourite bread" what that is. */
 const IMPLIED = {
-  'what do you think of': `their|some? honest|open|open-ended|written?
-    feedback|thought|opinion|view|reaction on|about|of|to`,
-  rate: 'a? #Scale? #Word? rating|ratings|score #Scale? of|for|on',
-  rank: 'a? #Word? ranking|rankings of|for, a ranked list of',
-  'choose between': '[decide|vote, a|their? preference] between',
-  'suggest ideas for': `their|some? ${IDEAS}|advice for|on`,
-  'what is your favourite': 'their|your? favourite|fav|fave, the most popular',
-  'what is your favorite': 'their|your? favorite',
+  'what do you think of':
+    'their|some? honest|written|open-ended? feedback|thought|opinion|view on|about|of',
+  rate: 'a? #Scale|star? rating|ratings #Scale? of|for|on',
   'how satisfied are you with': 'their|customer? satisfaction with',
-  'which is the best': 'the? best',
-  'which is the worst': 'the? worst',
-  'have you ever': 'ever',
+  rank: 'a? ranking|rankings of, a ranked list of',
+  'rank these from best to': 'best to',
   'tell us': 'tell me',
-  'what is your preferred': 'their|your? preferred',
-  'do you have any other': 'any other',
-  'do you have any suggestions on': `any ${IDEAS} on|for|about`,
+  'which is the best': 'the? best',
+  'what is your preferred': 'their preferred',
+  'suggest ideas for': `some|any? ${IDEAS} for|on`,
+  'what is your favourite': 'their? favourite|fav',
+  'what is your favorite': 'their? favorite',
 };
-
-/** Words that only name what is wanted, as the question that they imply. */
-export function spelledOut(words: Phrase, frame: Phrase): Phrase {
-  const isImplied = words.has('rating|ratings|score #Scale? of|for|on, tell me');
-  if (typeOfWording(words) && !isImplied) return words;
-  // In "20 ideas for a name", the number of people has taken the noun.
-  const [noun] = /(idea|suggestion|tip|rating|ranking|opinion)s( \w+)?$/.exec(frame.text) ?? [];
-  const named = noun ? wordsOf(`${noun} ${words.text}`) : words.slice();
-  const [question, terms] = Object.entries(IMPLIED).find(([, each]) => named.starts(each)) ?? [];
-  if (!terms) return words;
-  named.lead(terms);
-  return wordsOf(`${question} ${named.text}`);
-}
-
-/** Changes "they" to "you", though not in "rank them by how fun they are". */
-function yours(words: Phrase): string {
-  const things = words.indexOf('they would? be|seem|look|sound|taste|cost|matter');
-  const isOfThings = words.has(`${RANK}|put`) || words.slice(0, things).has('#Plural be');
-  const kept = isOfThings ? things : -1;
-  const each = words.words.map(({ key, text }, at) =>
-    YOURS.has(key) && at !== kept ? ` ${YOURS.get(key)}` : text,
-  );
-  return each.join('').trim();
-}
 
 /** Turns "would 80 people buy it" into "would you buy it". "Should people pay?" is of everyone. */
 export function toSecondPerson(question: Phrase): string {
   const [opening, rest] = question.around(THEM);
-  const isSubject = opening.ends(`${AUXILIARY} not?`) && !question.has('they|you|should');
-  if (!rest || !isSubject) return question.text;
-  return `${opening.text.replace(/\w+$/, forYou)} you ${yours(rest)}`;
+  const isSubject = opening.ends(`${AUXILIARY} not?`) && !question.has('they|you|should|anyone');
+  if (rest && isSubject) return `${opening.text} you ${yours(rest)}`;
+  return spelledOut(question).text;
 }
 
-/** Turns "whether they would buy it" into "would you buy it". */
-export function toDirectSpeech(reported: Phrase): string {
-  const words = reported.slice();
+/** Turns "whether they would buy it", which follows this frame, into "would you buy it". */
+export function toDirectSpeech(reported: Phrase, frame: Phrase): string {
+  // In "20 ideas for a name", the number of people has taken the noun.
+  const [noun = ''] =
+    /(?:(?:idea|suggestion|tip|rating|ranking)s|vote)(?: \w+)?$/.exec(frame.text) ?? [];
+  const isNamed = !reported.starts(`${WH}|${AUXILIARY}|whether|if`);
+  const words = spelledOut(wordsOf(`${isNamed ? noun : ''} ${reported.text}`));
   // To learn "how many people use it", each is asked whether they do.
   const counts = words.starts(`${HOW_MANY} #Crowd|${PEOPLE}`);
   const whether = words.lead(counts ? HOW_MANY : 'whether|if [or not]?');
   const [opening, rest] = words.around(THEM);
   if (whether) {
     const isAboutThem = rest && opening.isRead && !words.starts(`${PEOPLE} should`);
-    return isAboutThem ? inverted('', rest) : `tell us whether ${aboutThem(words)}`;
+    return isAboutThem ? inverted('', rest) : `tell us whether ${yours(words)}`;
   }
-  if (words.starts(AUXILIARY)) return toSecondPerson(words);
+  if (words.starts(AUXILIARY) || (rest && opening.ends(AUXILIARY))) return toSecondPerson(words);
   if (!words.starts(WH)) return yours(words);
   if (words.starts(`${WH} their`) && words.ends('be')) {
     return `${words.slice(0, 1).text} ${words.slice(-1).text} ${yours(words.slice(1, -1))}`;
   }
-  if (rest && opening.ends(AUXILIARY)) return toSecondPerson(words);
   // In "what makes people happy", they are not the subject.
   const isObject = opening.has(`${AUXILIARY}|make|say|show|if|that|gets|keeps|helps|stops|to|for`);
   if (rest && (!isObject || opening.starts('which of'))) return inverted(opening.text, rest);
-
   const isDirect = words.starts(`which|whose, ${WH} #Adverb? #Verb|be, ${WH} #Word ${AUXILIARY}`);
-  return `${isDirect && !words.ends('be') ? '' : 'tell us '}${aboutThem(words)}`;
+  return `${isDirect && !words.ends('be') ? '' : 'tell us '}${yours(words)}`;
 }
 
-/** In "what annoys them", those who answer are the object. */
-function aboutThem(words: Phrase): string {
-  if (words.has('they|you')) return yours(words);
-  return yours(words).replace(/\b(?:them|(?<=(?:to|for) )people$)\b/, 'you');
+function spelledOut(words: Phrase): Phrase {
+  const [question, terms] = Object.entries(IMPLIED).find(([, each]) => words.starts(each)) ?? [];
+  const rest = words.slice().trim(terms ?? '');
+  // "Feedback on what they disliked" needs no other question.
+  return !terms || rest.starts('what') ? rest : wordsOf(`${question} ${rest.text}`);
+}
+
+/** Changes "they" to "you", though not in "rank them by how fun they are". */
+function yours(words: Phrase): string {
+  const isRanking = words.has(`${RANK}|put`);
+  if (isRanking && words.has('they be|seem|look|sound|taste|cost|matter')) return words.text;
+  const each = words.words.map(({ key, text }) => (YOURS.has(key) ? ` ${YOURS.get(key)}` : text));
+  const text = each
+    .join('')
+    .trim()
+    .replace(/^(how .+ to) people\b/i, '$1 you');
+  // In "what annoys them", those who answer are the object.
+  return !words.has(`they|you|${RANK}|put`) && (words.starts(WH) || words.ends('for|to them'))
+    ? text.replace(/\bthem\b/, 'you')
+    : text;
 }
 
 /** Puts the verb of "(they) would buy it" before its subject. */
@@ -109,10 +97,5 @@ function inverted(opening: string, predicate: Phrase): string {
   }
   // "Why don't you", but "why do you not".
   const negation = /^n['’]?t\b/.test(rest.text) ? rest.lead('not')!.text : '';
-  return `${opening} ${forYou(verb?.words[0]!.key ?? 'do')}${negation} you ${yours(rest)}`;
-}
-
-/** The form of an auxiliary verb that goes with "you". */
-function forYou(verb: string): string {
-  return VERBS.get(verb.toLowerCase()) ?? verb;
+  return `${opening} ${verb?.words[0]!.key ?? 'do'}${negation} you ${yours(rest)}`;
 }

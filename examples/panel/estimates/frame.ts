@@ -38,25 +38,26 @@ const A_WISH = `${WISH}, let 's, any chance, i|we be [after, looking for],
 const A_PRICE = `how|what much? would|do|will it|#Crowd cost|be [for this]?,
   a|an|the? cost|price|quote|estimate of|for`;
 
-/** With one of these, a frame is surely about asking people. */
-export const REQUEST = `#Crowd|${PEOPLE}|ask|poll|survey|question|a/b|test|vote|ranking`;
+const REQUEST = `#Crowd|${PEOPLE}|ask|poll|survey, find out, tell|help me|us`;
 /** How a frame begins. */
 export const FRAMED = `${ASK}, ${A_WISH}, ${A_PRICE}, take|start|do|price? ${A_POLL}, quick one,
   can|could|would|will you|we|i mind|please? [${ASK}], for|can|could? #Crowd`;
 const FRAME = `${OPENING}, ${FRAMED}, ${PEOPLE}|out|from|with|to|on|about|for|me|us|just|them|'s,
-  among|titled|called, feedback from, a sample|group|panel of, the panel, of #Crowd, that ask,
+  among, a sample|group|panel of, the panel, of #Crowd, that ask,
   say|tell|answer|indicate|decide us|me?, and see|ask|have|get|find, if you could,
-  a quick? read|sense|feel, a? simple|quick? [${KINDS.yes_no}], where people|they can`;
+  a quick? read|sense|feel, like #Crowd, test these|our|my? #Number #Plural,
+  a? simple|quick? [${KINDS.yes_no}], where people|they can`;
 /** These begin a question, although their first words could be part of a frame. */
 const NO_FRAME = `has|had|did|does|getting|making|finding|having, have you|we|your, to what,
   have ${PEOPLE} ever? #PastTense, check|indicate all|any|every|each, tell us|me about|all, make up,
-  from #Adjective|most|least|best|#Scale, on a #Scale|scale, vote for|on, vote|decide between`;
+  from #Adjective|most|least|best|#Scale, on a #Scale|scale, vote|decide between,
+  vote for|on the|our|either`;
 const FILLER = `${FRAME}, ${SETTINGS}, ${PICK}|${ANSWERS}|option|choice|multiple|word|amount|star,
   a|an|the|it|this|that|these|i|we|you|they|their|your|be|only|of|in|as|also|all|each|per|=|like,
   apply|keep|leave|send|use|allow|aim|ideally|max|goal|sample|total|target|where|type|format|text,
   enough|plenty|fine|possible|good|welcome|can|may|should|will|would|do|box|based|style|one|yes,
   selection|everything|please|here|following|short|written|able|ok|okay|accept|enable|need|try,
-  limit|cap|list|permit|at, stop after`;
+  list|permit|at|and|look|multiple-choice`;
 
 export function kindsIn(frame: Phrase): Kind[] {
   return (Object.keys(KINDS) as Kind[]).filter((kind) => frame.has(KINDS[kind]));
@@ -72,14 +73,11 @@ export function isSetting(words: Phrase): boolean {
 export function unframe(clause: Phrase): { frame: Phrase; rest: Phrase } {
   const rest = clause.slice().trim(`${PLEASE}, ${GREETING}, just|so|now|also|actually`, PLEASE);
   // "Would you know what to do?" is itself the question.
-  const isAsked =
-    rest.starts('can|could|would|will you|we|i') &&
-    !rest.has(`#Crowd|${PEOPLE}|ask|poll|survey, find out, tell|help me|us`);
+  const isAsked = rest.starts('can|could|would|will you|we|i') && !rest.has(REQUEST);
   const isFramed = rest.starts(FRAMED) || rest.slice().trim(OPENING).starts(FRAMED);
-  if (isAsked || !isFramed) return { frame: new Phrase(), rest };
-
   const taken: Phrase[] = [];
-  while (rest.starts(FRAME) && !rest.starts(NO_FRAME) && !picksPeople(taken.at(-1), rest)) {
+  while (isFramed && !isAsked && rest.starts(FRAME) && !rest.starts(NO_FRAME)) {
+    if (picksPeople(taken.at(-1), rest)) break;
     taken.push(rest.lead(FRAME)!);
   }
   const size = taken.length > 0 && rest.take('[from|with|on|among, by asking?] #Crowd');
@@ -88,8 +86,7 @@ export function unframe(clause: Phrase): { frame: Phrase; rest: Phrase } {
 
 /** Whoever has the link answers, so "people in Ohio" or "people who drive" cannot be asked. */
 export function picksPeople(frame: Phrase | undefined, rest: Phrase): boolean {
-  const goesOn =
-    'who they|their|the|is|should|would|will, with the? options, that ask, from #Scale';
+  const goesOn = 'who they|their|the|is|should|would|will, that ask, from #Scale';
   const isPicked = rest.starts('in|at|aged|over|under|from|with|who|that') && !rest.starts(goesOn);
-  return !!frame && frame.ends(`#Crowd|${PEOPLE}`) && isPicked;
+  return !!frame?.ends(`#Crowd|${PEOPLE}`) && isPicked;
 }

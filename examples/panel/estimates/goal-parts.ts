@@ -1,107 +1,105 @@
+import type { Clause } from '../../shared/reading/clauses.js';
 import { HEADING, OPENING } from '../../shared/reading/courtesies.js';
-import { Phrase } from '../../shared/reading/phrase.js';
+import type { Phrase } from '../../shared/reading/phrase.js';
 import { MOST_WORDS } from '../../shared/reading/understand.js';
-import { spelledOut, toDirectSpeech, toSecondPerson } from './direct-speech.js';
-import { isSetting, picksPeople, REQUEST, unframe } from './frame.js';
-import { clausesOfGoal, isBackground, type GoalClause } from './goal-clauses.js';
-import { BETWEEN_ITEMS, itemsOf, listAfterComma, OFFERING, OPTIONS } from './lists.js';
-import { AUXILIARY, PEOPLE, PICK, WH, wordsOf } from './vocabulary.js';
+import { toDirectSpeech, toSecondPerson } from './direct-speech.js';
+import { isSetting, picksPeople, unframe } from './frame.js';
+import { clausesOfGoal } from './goal-clauses.js';
+import { itemsOf, splitList, OFFERING, OPTIONS } from './options.js';
+import { ANSWERS, AUXILIARY, GROUPS, OR, PEOPLE, WH, wordsOf } from './vocabulary.js';
 import { typeOfWording } from './wording.js';
 
 /** A `line` is one option and a `list` holds several. A `sequel` goes on with the question. */
-export type Role = 'frame' | 'question' | 'sequel' | 'list' | 'line' | 'remark' | 'unread';
+type Role = 'frame' | 'question' | 'sequel' | 'list' | 'line' | 'remark' | 'unread';
+type Part = [Role, Phrase];
 
-/** Some words of a goal, and what they are for. */
-export type Part = [Role, Phrase];
+/** The words of a goal, by what they are for. */
+export type Parts = Record<Role, Phrase[]>;
 
-const LABEL = `${OPENING}, ${HEADING}, ${OFFERING}, type|text|format|goal|sample|q|target|prompt,
-  objective|aim|purpose, possible? answers|responses, thanks for the last one, this or that,
-  here be ${OPTIONS}, ok|okay next one|question`;
-const GROUP = '#Plural|#Place|#Demonym|#Language|staff|men|women|for|no|not|anonymous|cancel';
-/** After the question, these add nothing but perhaps the kind of answer. */
-const AGAIN = `which one? do? they|${PEOPLE} would? prefer|like|pick|choose best|more|most?,
-  ${PICK} all|any that? you ${AUXILIARY}? #Word`;
+const LABEL = `${OFFERING}, here be ${OPTIONS}, type|text|format|goal|sample|target|q|prompt, possible? answers`;
+const AGAIN = `which one? do? they|${PEOPLE} would? prefer|like|pick|choose best|more|most?`;
+const STORY = 'i|we|my|our|imagine, the #Word #Word? is|are|was|has|#PastTense';
+const REASON = 'it|this be for a|an|my|our, i|we be #Gerund a|an|my|our';
+/** With one of these, a statement may say whom to ask, or how. */
+const LIMITS = `#Crowd|${PEOPLE}|${ANSWERS}|${GROUPS}|they|you|poll|survey|results|audience|target,
+  deadline|budget|anonymous|scale|credits|aged|options|forgot|also|later|should|must|only|except,
+  unless|until|mind|rather|meant|spend|hope|back, look for,
+  in|from #Demonym|#Country|#City|#Region, i|we would? want|need|prefer|like|love, interested in, hear from`;
 
 /** Sorts every word of a goal, apart from courtesies, into a part. */
-export function partsOf(goal: string): Part[] {
-  const parts: Part[] = [];
-  let isAsked = false;
+export function partsOf(goal: string): Parts {
+  const parts: Parts = {
+    frame: [],
+    question: [],
+    sequel: [],
+    list: [],
+    line: [],
+    remark: [],
+    unread: [],
+  };
   for (const clause of clausesOfGoal(goal)) {
-    const found: Part[] = sort(clause, isAsked);
-    isAsked ||= found.some(([role]) => role === 'question');
-    parts.push(...found);
+    for (const [role, words] of sort(clause, parts.question.length > 0, goal))
+      parts[role].push(words);
   }
   return parts;
 }
 
-/** `isAsked` is whether the question came before this clause. */
-function sort(clause: GoalClause, isAsked: boolean): Part[] {
-  const { words, isLine, isHeading } = clause;
+function sort(clause: Clause, isAsked: boolean, goal: string): Part[] {
+  const { words } = clause;
   if (words.length > MOST_WORDS) return [['unread', words]];
-  if (isSetting(words) || (words.is(LABEL) && (isHeading || !isAsked))) return [['frame', words]];
-  if (isAsked && isLine && !words.has(`#Crowd, ${OPTIONS} be`)) return [['line', words]];
+  if (isSetting(words) || words.is(LABEL)) return [['frame', words]];
+  return isAsked ? [afterQuestion(clause)] : upToQuestion(words, goal.startsWith(`${words.text}:`));
+}
 
+function upToQuestion(words: Phrase, isHeading: boolean): Part[] {
   const { frame, rest } = unframe(words);
-  const isDue = !frame.isRead && rest.ends('by tomorrow|tonight|noon|#WeekDay');
-  if (isDue || picksPeople(frame, rest)) return [['unread', words]];
-  if (isAsked ? rest.is(AGAIN) : rest.isRead) return [['frame', words]];
+  if (words.is(`${OPENING}, ${HEADING}`) || rest.isRead) return [['frame', words]];
+  if (picksPeople(frame, rest)) return [['unread', words]];
+  const question = questionIn(rest, frame);
+  if (question) return [['frame', frame], ...question];
+  // "Coffee:" gives the subject, while "Nurses:" may say whom to ask.
+  const isTopic =
+    isHeading && words.is('#Noun #Noun? #Noun?') && !words.has(`#Plural|#Place|${LIMITS}`);
+  const isStory =
+    words.starts(`${STORY}, ${REASON}`) && !words.has(LIMITS) && !words.starts(OFFERING);
+  if (isTopic || isStory) return [['remark', words]];
+  return [
+    ['frame', frame],
+    [isList(rest) ? 'list' : 'unread', rest],
+  ];
+}
 
-  const framed: Part = ['frame', frame];
-  const question = isAsked ? undefined : questionIn(rest, frame);
-  if (question) return [framed, ...question];
-  if (frame.has(REQUEST)) return [framed, besideIt(rest, clause, isAsked, frame)];
-  // The words that looked like a frame may be the start of the question: "Can you help a friend?"
-  const whole = isAsked ? undefined : questionIn(words, new Phrase());
-  return whole ?? [besideIt(words, clause, isAsked)];
+function afterQuestion({ words, joint }: Clause): Part {
+  const { frame, rest } = unframe(words);
+  const isLine = joint.words.some(({ key }) => key === '\n');
+  if (isLine && !words.has(`#Crowd, ${OPTIONS} be`)) return ['line', words];
+  if (rest.isRead || rest.is(AGAIN)) return ['frame', words];
+  if (frame.has(`#Crowd|${PEOPLE}|ask`)) return ['unread', words];
+  if (joint.is('#Comma? and') && words.is('why')) return ['sequel', words];
+  if (isList(words)) return ['list', words];
+  if (joint.is(':')) return ['sequel', words];
+  return [words.starts(REASON) && !words.has(LIMITS) ? 'remark' : 'unread', words];
 }
 
 /** The question as it is put to people, and what else its clause holds. */
 function questionIn(words: Phrase, frame: Phrase): Part[] | undefined {
-  const [asked, offered] = words.around(`#Comma? with ${OPTIONS}`);
-  const parts: Part[] = offered ? [['list', offered]] : [];
-  if (asked.is('#Quoted')) return [...partsOf(asked.verbatim()), ...parts];
-  if (asked.is('true or false, agree or disagree')) return [['question', asked]];
-
-  const said = spelledOut(asked, frame);
-  const isReported = !frame.isRead || said.starts('whether, how many of? #Crowd, what percentage');
+  if (words.is('#Quoted')) return questionIn(wordsOf(words.verbatim()), frame.slice(0, 0));
+  const [asked, list] = splitList(words);
+  const isReported = !frame.isRead || asked.starts('how many of? #Crowd, what percentage');
+  const wording = wordsOf(isReported ? toDirectSpeech(asked, frame) : toSecondPerson(asked));
   // "I want to do some research" asks nothing.
-  if (said.starts(AUXILIARY) && frame.ends('to')) return undefined;
-  if (!typeOfWording(said) && !(isReported && said.starts('whether|if'))) return undefined;
-
-  const [question, list] = listAfterComma(said);
-  const wording = wordsOf(isReported ? toDirectSpeech(question) : toSecondPerson(question));
-  const size = question.slice().take('#Crowd');
+  if (!typeOfWording(wording) || (frame.ends('to') && asked.starts(AUXILIARY))) return undefined;
+  const parts: Part[] = [['question', wording]];
   if (list) parts.push(['list', list]);
   // A number of people that has become "you" is the number to ask.
+  const size = asked.slice().take('#Crowd');
   if (size && !wording.has('#Crowd')) parts.push(['frame', size]);
-  return [['question', wording], ...parts];
+  return parts;
 }
 
-/** What stands beside the question. Its `frame` is "Ask 30 people" or the like, if it has one. */
-function besideIt(words: Phrase, clause: GoalClause, isAsked: boolean, frame?: Phrase): Part {
-  const { joint, isLine, isHeading } = clause;
-  if (words.isRead) return ['frame', words];
-  if (isAsked && joint.is('#Comma? and') && words.is('why')) return ['sequel', words];
-  if (words.starts(`${AUXILIARY}|${WH}|whether|if`) && !words.starts('#Gerund|being')) {
-    return ['unread', words];
-  }
-  const isOffered = words.starts(OFFERING) || joint.is(':|-') || words.is('#Capital and #Capital');
-  const isList = itemsOf(words).length > 1;
-  // After the question, "have them answer in a word or two" is an instruction.
-  const isPlain = isAsked ? !frame : !isBackground(words);
-  if (isList && (isOffered || (isPlain && words.has(BETWEEN_ITEMS)))) return ['list', words];
-  if (isAsked && joint.is(':')) return ['sequel', words];
-
-  const mayHead = !isAsked && (isHeading || frame?.has('vote'));
-  if ((mayHead && isTopic(words, frame)) || isBackground(words)) return ['remark', words];
-  return [isLine && !frame ? 'line' : 'unread', words];
-}
-
-/** "Coffee:" and "test two names:" give the subject, while "Nurses:" may say whom to ask. */
-function isTopic(words: Phrase, frame?: Phrase): boolean {
-  if (words.has(`#Crowd|#Actor|${PEOPLE}|who|in|from|with|on|among|only`)) return false;
-  if (!frame) return words.is('#Word #Word? #Word? #Word?') && !words.has(GROUP);
-  return (
-    frame.has('on|about|test|validate, vote for') && words.starts('the|this|these|our|my|#Number')
-  );
+function isList(words: Phrase): boolean {
+  const isQuestion = words.starts(`${AUXILIARY}|${WH}|whether|if`) && !words.starts('#Gerund');
+  const isMarked =
+    words.starts(OFFERING) || words.has(`#Comma|/|#Bar|${OR}, #Capital and #Capital`);
+  return !isQuestion && isMarked && itemsOf(words).length > 1;
 }

@@ -4,6 +4,7 @@ import { Phrase } from '../../shared/reading/phrase.js';
 export const WH = 'which|what|who|whose|why|how|where|when';
 export const AUXILIARY = 'do|be|would|will|can|could|should|shall|have|ca|wo';
 export const PEOPLE = 'people|everyone|folks|respondents|participants|customers|users|voters';
+export const GROUPS = 'men|women|adults|kids|teens|teenagers|students|parents|seniors|locals|staff';
 export const ANSWERS = 'answer|response|reply|opinion|vote|rating|ranking|rankings|person|heads';
 export const IDEAS = 'idea|suggestion|tip|reaction|thought';
 export const OR = 'or|vs|versus|v';
@@ -11,12 +12,13 @@ export const PICK = 'pick|select|choose|tick|check|mark|indicate';
 export const RANK = 'rank|order|sort|arrange|prioritise|prioritize|rank-order';
 
 const MINUTES = { 1: 'minute|min', 60: 'hour', 1440: 'day', 10080: 'week' };
-const DEADLINE = `[close|closing|end it|this? after|in, open|run it|this? for]
+const DEADLINE = `[close|closing|end [it|this, the poll|survey]? after|in, open|run it|this? for]
   #Number|a|an ${Object.values(MINUTES).join('|')}`;
 const CROWD = `[about|around|roughly, at least]? #Number [of them, [of our|my]?
     written|honest|more|random|real|short|quick|open-ended? ${PEOPLE}|${ANSWERS}|${IDEAS}],
   [n, sample|panel size?, number of ${PEOPLE}|${ANSWERS}] of|be|=|:? #Number,
   respondents|people|responses|participants :|= #Number`;
+const FEW = `2|3|4|5|two|three|four|five answer|response|vote|${IDEAS}`;
 const MANY = `all|any|everything that|which apply|work|fit, one or more, any number of answers,
   as many as [you|they like|want|wish, apply], [more than, not limited to] one|1 answer|option?`;
 const END = '[( [#Word|#Comma]* ), =|-|:? [#Word|#Quoted]*]';
@@ -31,7 +33,8 @@ export const THINGS: Thing[] = [
   ['One', 'one answer|choice|option', () => true],
   ['Amount', '#Number [+, or more|less|fewer|over|under|older|younger|above|below]', () => true],
   ['Dish', 'fish and chips, mac|macaroni and cheese, salt and vinegar|pepper', () => true],
-  ['Crowd', CROWD, (words) => words.value('#Number')],
+  // "Three answers" may be what each person is to give.
+  ['Crowd', CROWD, (words) => (words.has(FEW) ? undefined : words.value('#Number'))],
   ['Deadline', DEADLINE, (words) => (words.value('#Number') ?? 1) * Number(words.choose(MINUTES))],
 ];
 

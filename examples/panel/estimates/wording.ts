@@ -1,18 +1,19 @@
 import type { Phrase } from '../../shared/reading/phrase.js';
 import type { Terms } from '../../shared/reading/terms.js';
-import type { QuestionType } from '../questions/question.js';
+import { hasOptions, type QuestionType } from '../questions/question.js';
 import { AUXILIARY, OR, PEOPLE, PICK, RANK, WH } from './vocabulary.js';
 
 export const YES_OR_NO = `${AUXILIARY}, tell us whether`;
 const IN_WORDS = 'describe|explain|suggest|recommend|name|share|list';
-const WRITE = `write|leave a|one #Word? review|sentence|word|comment, give us? a|one|your
+const WRITE = `write|leave down? a|one #Word? review|sentence|word|comment, give us? a|one|your
   reason|example|opinion|thought|feedback|tip|idea, finish|complete this|the sentence`;
 const ALL = 'all|any|several|every|everything|whichever|each|#Many';
 const RANKS = `you|your|${PEOPLE}|#Crowd would? [rank|ranking|prioritise, order|sort these],
   how would? you|${PEOPLE}|#Crowd would? ${RANK}, what|which order, best to worst,
   in|into|your|their order of|from|by|#Comma, these|them [in|into order, from #Word to],
   most #Word? to least, first #Comma second, number these`;
-const RATES = `you|${PEOPLE}|#Crowd would? rate|grade, scale of|from, a star? rating, #Scale`;
+const RATES = `[how do?, can|could|would] you|${PEOPLE}|#Crowd would? rate|grade,
+  scale of|from, a star? rating, #Scale`;
 const HOW_STRONGLY = `how [strongly, many stars, much do #Word #Word? #Word? matter,
   much do|would you like|agree|enjoy|trust|care|value|love|miss|worry]`;
 /** After any other word, "how" asks for a degree: "how noisy", "how satisfied". */
@@ -25,7 +26,7 @@ const STARTS: [QuestionType, Terms][] = [
   ['multiple_choice', `${PICK}|tell us|me? ${ALL}, ${PICK} [the ones, those]`],
   ['scale', `rate|score, to what extent|degree, what rating|score, ${HOW_STRONGLY}`],
   ['free_text', '[be there, do you have] anything|any else|other|more|comment|suggestion|feedback'],
-  ['single_choice', `#Preposition|at|in|on? which, pick|choose|select|vote, ${YES_OR_NO}`],
+  ['single_choice', `#Preposition|at|in|on? which, pick|choose|select|vote|decide, ${YES_OR_NO}`],
   ['free_text', `${WH}|${IN_WORDS}, at|in|on|for what, tell us, ${WRITE}`],
 ];
 
@@ -58,6 +59,13 @@ export function isYesOrNo(wording: Phrase): boolean {
   const [lead, alternative] = core.around(OR);
   const offers = alternative && !lead.has('ever|any');
   return core.starts(YES_OR_NO) && !offers && !core.has('rather, [of, like|prefer] these');
+}
+
+/** "What is the difference between tea and coffee?" names two things, and offers neither. */
+export function offersChoice(wording: Phrase): boolean {
+  const isOpen = !hasOptions(typeOfWording(wording) ?? 'single_choice');
+  const prefers = wording.has('prefer|rather|favourite|favorite|best|better|more|most|choose|pick');
+  return isOpen ? prefers && !wording.has('how|why') : !isYesOrNo(wording);
 }
 
 /** The question as a sentence, with what goes on from it: "why", or the words after a colon. */
