@@ -25,20 +25,17 @@ export type Kind = keyof typeof KINDS;
 const SETTINGS = `#Crowd|#Deadline|multiple_choice, ${Object.values(KINDS).join()}`;
 
 const ASK = `ask|poll|survey|find|check|test|see|know|learn|hear|understand|wonder|curious|help|get,
-  collect|gather|have|let|invite|estimate|brainstorm|validate|a/b|measure|gauge|run|create|make,
-  draft|conduct|build|launch|quiz|canvass|determine|settle|discover|request|vote|query|establish,
-  assess|investigate|consult, set|price up, figure|work|sound out, ask around and?,
-  put this|that|it? [to, in front of], tell|give me|us`;
+  collect|gather|have|let|invite|estimate|a/b|measure|gauge|run|create|make|draft|conduct|launch,
+  determine|settle|discover|vote|brainstorm, set|price up, figure|work out, ask around and?,
+  tell|give me|us, put this|that|it? to`;
 const A_POLL = `a|an|the|this? [new|quick|short|simple|multiple|choice|multiple-choice|preference,
   ${SETTINGS}]* poll|survey|question|vote|argument|debate|check`;
-const A_WISH = `${WISH}, let 's, any chance, i|we be [after, looking for],
-  i|we would? be? wonder|curious|try|trying|interested|hope|keen|grateful,
-  i|we? would [appreciate it, be grateful] if you could?, my|the|our|a
-  user|boss|client|customer|team|manager|agent [want|need|request, be? ask, would like]`;
-const A_PRICE = `how|what much? would|do|will it|#Crowd cost|be [for this]?,
-  a|an|the? cost|price|quote|estimate of|for`;
-
+const A_WISH = `${WISH}, let 's, i|we would? be? wonder|curious|try|trying|interested|hope|keen,
+  my|the|our user|boss|client|customer|team|manager [want|need, be? ask, would like], i be after`;
+const A_PRICE =
+  'how|what much? would|do|will it cost|be, a|an|the? cost|price|quote|estimate of|for';
 const REQUEST = `#Crowd|${PEOPLE}|ask|poll|survey, find out, tell|help me|us`;
+
 /** How a frame begins. */
 export const FRAMED = `${ASK}, ${A_WISH}, ${A_PRICE}, take|start|do|price? ${A_POLL}, quick one,
   can|could|would|will you|we|i mind|please? [${ASK}], for|can|could? #Crowd`;
@@ -53,7 +50,7 @@ const NO_FRAME = `has|had|did|does|getting|making|finding|having, have you|we|yo
   from #Adjective|most|least|best|#Scale, on a #Scale|scale, vote|decide between,
   vote for|on the|our|either`;
 const FILLER = `${FRAME}, ${SETTINGS}, ${PICK}|${ANSWERS}|option|choice|multiple|word|amount|star,
-  a|an|the|it|this|that|these|i|we|you|they|their|your|be|only|of|in|as|also|all|each|per|=|like,
+  a|an|the|it|this|that|these|i|we|you|they|their|your|be|only|of|in|as|also|all|per|=|like,
   apply|keep|leave|send|use|allow|aim|ideally|max|goal|sample|total|target|where|type|format|text,
   enough|plenty|fine|possible|good|welcome|can|may|should|will|would|do|box|based|style|one|yes,
   selection|everything|please|here|following|short|written|able|ok|okay|accept|enable|need|try,

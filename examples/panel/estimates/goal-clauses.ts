@@ -41,6 +41,9 @@ function grouped(text: string): Clause[] {
 }
 
 function opens({ words, joint }: Clause, before: Phrase): boolean {
+  // A quotation goes on with "Rate this pun:", and so does "and why" with its question.
+  if (words.is('#Quoted') && joint.is(':')) return !before.has('this #Noun, sentence|statement');
+  if (words.is('why') && joint.is('#Comma? and')) return false;
   if (joint.has(':|then')) return true;
   if (joint.is('-')) return !(words.starts('#Number') && before.ends('#Number'));
   if (joint.has('(')) return false;

@@ -1,11 +1,12 @@
 import { Phrase } from '../../shared/reading/phrase.js';
 import { asBackground } from '../../shared/reading/understand.js';
 import { hasOptions, MOST_PEOPLE, type QuestionType } from '../questions/question.js';
-import { isForTheAgent, isNoOption, isUnaskable, mayAnswer } from './doubts.js';
+import { isForTheAgent, isNoOption, isUnaskable, mayAnswer, missesType } from './doubts.js';
 import type { Draft } from './draft.js';
 import { kindsIn, type Kind } from './frame.js';
 import { partsOf, type Parts } from './goal-parts.js';
-import { itemsOf, OFFERING, OPTIONS, optionsBeside, optionsWithin } from './options.js';
+import { itemsOf, OFFERING, OPTIONS, optionsBeside } from './lists.js';
+import { optionsWithin } from './options.js';
 import { OR, PEOPLE, wordsOf } from './vocabulary.js';
 import { isYesOrNo, punctuate, typeOfWording } from './wording.js';
 
@@ -18,44 +19,37 @@ const PLAIN: Partial<Record<Kind, string>> = {
   single_choice: 'pick one',
   multiple_choice: 'pick all that apply',
 };
+const ADDED = 'Read it as a yes-or-no question, and added those two options.';
 
 /** Reads an English goal: one question, perhaps its options, and how many people to ask. */
 export function readGoal(goal: string): Goal {
   const parts = partsOf(goal);
   const frame = Phrase.of(...parts.frame);
-  const [kind, otherKind] = kindsIn(frame);
+  const [kind] = kindsIn(frame);
   const question = parts.question[0] ?? takeImplied(parts, kind);
   const isListed = parts.list.length + parts.line.length > 0;
-  const isForPeople =
-    isListed || !!kind || frame.has(`#Crowd|${PEOPLE}|ask|poll|survey|find|know|a/b`);
+  const isForPeople = isListed || kind || frame.has(`#Crowd|${PEOPLE}|ask|poll|survey|find|know`);
   if (!question || (!isForPeople && isForTheAgent(goal, question))) return { unread: goal };
 
   const items = isListed ? optionsListed(parts, question, goal) : optionsWithin(question);
   const type = typeOf(question, kind, items);
-  const isYesNo = type === 'single_choice' && !isListed && isYesOrNo(question);
-  const labels = isYesNo || kind === 'yes_no' ? ['Yes', 'No'] : items.map(labelOf);
-  const [n, otherSize] = new Set(frame.values('#Crowd'));
-  const [closesInMinutes, otherDeadline] = frame.values('#Deadline');
-  const [low, high] = Phrase.of(question, frame).values<string[]>('#Scale').flat();
-  const scale = low && high ? { low, high } : undefined;
-  const { text, assumptions } = worded(question, parts);
-  if (isYesNo && !kind)
-    assumptions.push('Read it as a yes-or-no question, and added those two options.');
-
-  const isTwice = !!(otherKind ?? otherSize ?? otherDeadline);
   const takesItems = hasOptions(type) && kind !== 'yes_no';
   const fitsItems = items.length > 0 ? takesItems && !items.some(isNoOption) : !isListed;
-  const isSound = fitsItems && fitsSequel(question, parts, type) && !isUnaskable(question, type);
-  const isRead = isSound && !isTwice && (n ?? 0) <= MOST_PEOPLE;
-  return {
-    draft: { type, text, options: labels.map((label) => ({ label })), n, scale, closesInMinutes },
-    assumption: assumptions.join(' '),
-    unread: parts.unread[0]?.text ?? (isRead ? undefined : goal),
-  };
-}
+  const isSound = fitsItems && !isAtOdds(frame) && !missesType(question, type);
+  const isAssumed = takesItems && type === 'single_choice' && !isListed && isYesOrNo(question);
+  const isYesNo = isAssumed || kind === 'yes_no';
+  const labels = isYesNo ? ['Yes', 'No'] : items.map((item) => item.verbatim());
 
-function labelOf(item: Phrase): string {
-  return item.slice().verbatim();
+  const background = parts.remark.map(({ text }) => text);
+  // People cannot say whether they would miss "it" unless they are told what that is.
+  const leansOnIt = question.has('it|this|that|them|one|agree') || !typeOfWording(question);
+  const text = punctuate(question, leansOnIt ? background.splice(0) : []);
+  const settings = settingsIn(frame, question);
+  return {
+    draft: { type, text, options: labels.map((label) => ({ label })), ...settings },
+    assumption: [...asBackground(background), ...(isAssumed ? [ADDED] : [])].join(' '),
+    unread: parts.unread[0]?.text ?? (isSound && !isUnaskable(question) ? undefined : goal),
+  };
 }
 
 /** "Tea or coffee?" is its own question, and a statement on a scale asks whether people agree. */
@@ -69,15 +63,16 @@ function takeImplied({ list, line, remark }: Parts, kind?: Kind): Phrase | undef
 /** The options beside the question, or none if its words may be something else. */
 function optionsListed({ list, line, frame }: Parts, question: Phrase, goal: string): Phrase[] {
   const [only, another] = [...list, ...line];
-  const items = another ? line : optionsBeside(only!);
-  // A line that has no bullet, or that is a list itself, is unlike the others.
-  const bullets = goal.match(/^ *(?:[-*•☐]|\[ ?\]|\w\.) |\b\w\) /gm)?.length ?? line.length;
-  const areAlike = bullets === line.length && line.every((each) => itemsOf(each).length < 3);
-  const isMixed = another && (list.length > 0 || !areAlike);
-  const isNamed = !!another || Phrase.of(...frame).has(`${OPTIONS}, #Many|multiple|several`);
-  const isAnnounced = only!.starts(OFFERING) || goal.includes(`: ${only!.text}`);
-  const isAnswer = isNamed || mayAnswer(question, only!, isAnnounced);
-  return isAnswer && !isMixed && !/(?:\.\.\.|…)$/.test(goal) ? items : [];
+  if (!only || /(?:\.\.\.|…)$/.test(goal)) return [];
+  if (another) {
+    // A line that has no bullet, or that is a list itself, is unlike the others.
+    const bullets = goal.match(/^ *(?:[-*•☐]|\[ ?\]|\w\.) |\b\w\) /gm)?.length ?? line.length;
+    const areAlike = bullets === line.length && line.every((each) => itemsOf(each).length < 3);
+    return areAlike && list.length === 0 ? line : [];
+  }
+  const isNamed = Phrase.of(...frame, only).has(`${OPTIONS}, #Many|multiple|several`);
+  const isLedTo = [':', ','].some((mark) => goal.includes(`${mark} ${only.text}`));
+  return isNamed || mayAnswer(question, only, isLedTo) ? optionsBeside(only) : [];
 }
 
 /** "What sounds best: A or B?" is a choice, although it opens like a free-text question. */
@@ -88,23 +83,15 @@ function typeOf(question: Phrase, kind: Kind | undefined, items: Phrase[]): Ques
   return !hasOptions(type) && !isRating && items.length > 0 ? 'single_choice' : type;
 }
 
-function fitsSequel(
-  question: Phrase,
-  { sequel: [sequel, another] }: Parts,
-  type: QuestionType,
-): boolean {
-  if (!sequel || another) return !another;
-  return sequel.is('why') ? type === 'free_text' : question.has('this|agree|sentence|statement');
+/** Whether the frame gives a setting twice, or more people than can be asked. */
+function isAtOdds(frame: Phrase): boolean {
+  const settings = [kindsIn(frame), frame.values('#Crowd'), frame.values('#Deadline')];
+  const isTwice = settings.some((values) => new Set<unknown>(values).size > 1);
+  return isTwice || frame.values('#Crowd').some((size) => size > MOST_PEOPLE);
 }
 
-/** People cannot say whether they would miss "it" unless they are told what that is. */
-function worded(
-  question: Phrase,
-  { remark, sequel }: Parts,
-): { text: string; assumptions: string[] } {
-  const background = remark.map(({ text }) => text);
-  const leansOnThem = question.has('it|this|that|them|one|agree') || !typeOfWording(question);
-  const sentences = [...(leansOnThem ? background.splice(0) : []), punctuate(question, sequel[0])];
-  const text = sentences.map((each) => each.replace(/^./, (first) => first.toUpperCase()));
-  return { text: text.join('. '), assumptions: asBackground(background) };
+function settingsIn(frame: Phrase, question: Phrase): Draft {
+  const [low, high] = Phrase.of(question, frame).values<string[]>('#Scale').flat();
+  const scale = low && high ? { low, high } : undefined;
+  return { n: frame.values('#Crowd')[0], scale, closesInMinutes: frame.values('#Deadline')[0] };
 }

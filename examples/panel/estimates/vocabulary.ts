@@ -30,7 +30,7 @@ export const THINGS: Thing[] = [
   ['Scale', '[1|one to|-|through, between 1|one and, out of] 5|five stars?', () => []],
   ['Scale', '5|five -? point, five-point|likert, five-star scale|rating', () => []],
   ['Many', MANY, () => true],
-  ['One', 'one answer|choice|option', () => true],
+  ['One', 'one answer|choice|option each?', () => true],
   ['Amount', '#Number [+, or more|less|fewer|over|under|older|younger|above|below]', () => true],
   ['Dish', 'fish and chips, mac|macaroni and cheese, salt and vinegar|pepper', () => true],
   // "Three answers" may be what each person is to give.

@@ -3,22 +3,20 @@ import type { Terms } from '../../shared/reading/terms.js';
 import { hasOptions, type QuestionType } from '../questions/question.js';
 import { AUXILIARY, OR, PEOPLE, PICK, RANK, WH } from './vocabulary.js';
 
-export const YES_OR_NO = `${AUXILIARY}, tell us whether`;
+const YES_OR_NO = `${AUXILIARY}, tell us whether`;
 const IN_WORDS = 'describe|explain|suggest|recommend|name|share|list';
-const WRITE = `write|leave down? a|one #Word? review|sentence|word|comment, give us? a|one|your
-  reason|example|opinion|thought|feedback|tip|idea, finish|complete this|the sentence`;
 const ALL = 'all|any|several|every|everything|whichever|each|#Many';
 const RANKS = `you|your|${PEOPLE}|#Crowd would? [rank|ranking|prioritise, order|sort these],
   how would? you|${PEOPLE}|#Crowd would? ${RANK}, what|which order, best to worst,
   in|into|your|their order of|from|by|#Comma, these|them [in|into order, from #Word to],
   most #Word? to least, first #Comma second, number these`;
-const RATES = `[how do?, can|could|would] you|${PEOPLE}|#Crowd would? rate|grade,
+const RATES = `[how do|would?, can|could] you|${PEOPLE}|#Crowd would? rate|grade,
   scale of|from, a star? rating, #Scale`;
 const HOW_STRONGLY = `how [strongly, many stars, much do #Word #Word? #Word? matter,
   much do|would you like|agree|enjoy|trust|care|value|love|miss|worry]`;
 /** After any other word, "how" asks for a degree: "how noisy", "how satisfied". */
-const NO_DEGREE = `how [${AUXILIARY}|might|you|they|we|i|it|this|that|the|our|your|to|${PEOPLE}|#Crowd,
-  many|much|often|long|far|old|soon|early|late|frequently|else|come|about|tall|big]`;
+const NO_DEGREE = `how [${AUXILIARY}|might|you|they|we|i|it|this|that|the|our|your|to|${PEOPLE},
+  #Crowd|many|much|often|long|far|old|soon|early|late|frequently|else|come|about|tall|big]`;
 
 /** How a wording of each type starts. The first that fits wins, so the more telling come first. */
 const STARTS: [QuestionType, Terms][] = [
@@ -27,7 +25,7 @@ const STARTS: [QuestionType, Terms][] = [
   ['scale', `rate|score, to what extent|degree, what rating|score, ${HOW_STRONGLY}`],
   ['free_text', '[be there, do you have] anything|any else|other|more|comment|suggestion|feedback'],
   ['single_choice', `#Preposition|at|in|on? which, pick|choose|select|vote|decide, ${YES_OR_NO}`],
-  ['free_text', `${WH}|${IN_WORDS}, at|in|on|for what, tell us, ${WRITE}`],
+  ['free_text', `${WH}|${IN_WORDS}, at|in|on|for what, tell us, write down? one, complete the`],
 ];
 
 /** The kind of question that English wording asks for, if it reads as a question at all. */
@@ -57,7 +55,7 @@ export function coreOf(wording: Phrase): Phrase {
 export function isYesOrNo(wording: Phrase): boolean {
   const [core] = coreOf(wording).around('or not');
   const [lead, alternative] = core.around(OR);
-  const offers = alternative && !lead.has('ever|any');
+  const offers = alternative && !lead.has('ever|any|anyone|mind');
   return core.starts(YES_OR_NO) && !offers && !core.has('rather, [of, like|prefer] these');
 }
 
@@ -68,10 +66,9 @@ export function offersChoice(wording: Phrase): boolean {
   return isOpen ? prefers && !wording.has('how|why') : !isYesOrNo(wording);
 }
 
-/** The question as a sentence, with what goes on from it: "why", or the words after a colon. */
-export function punctuate(wording: Phrase, sequel?: Phrase): string {
-  const core = coreOf(wording);
-  const asks = core.starts(`${AUXILIARY}, at|in|on|for|to? ${WH}`) || !typeOfWording(wording);
-  const more = sequel ? `${sequel.is('why') ? ', and' : ':'} ${sequel.text}` : '';
-  return `${wording.text}${more}${asks ? '?' : '.'}`;
+/** The question as a sentence, after the sentences that set its scene. */
+export function punctuate(wording: Phrase, scene: string[]): string {
+  const asks = coreOf(wording).starts(`${AUXILIARY}, at|in|on|for|to? ${WH}`);
+  const sentences = [...scene, `${wording.text}${asks || !typeOfWording(wording) ? '?' : '.'}`];
+  return sentences.map((text) => text.replace(/^./, (first) => first.toUpperCase())).join('. ');
 }
