@@ -26,7 +26,7 @@ export function toDirectSpeech(said: Phrase, frame: Phrase): string {
   const text = `${noun ?? ''} ${said.text.replace(/(?<=^if |^whether )anyone(?= would)/, 'they')}`;
   const words = spelledOut(wordsOf(text));
   // To learn "how many people use it", each is asked whether they do.
-  const counts = words.starts(`${HOW_MANY} #Crowd|${PEOPLE}`);
+  const counts = words.starts(`${HOW_MANY} #Crowd|${PEOPLE}`) && !words.has('you|your');
   const [opening, rest] = words.around(THEM);
   // "Would 80 people buy it?" is asked of each, and "Should people pay?" is about everyone.
   const isSubject = opening.ends(`${AUXILIARY} not?`) && !words.has('they|you|should');
@@ -60,15 +60,13 @@ function spelledOut(words: Phrase): Phrase {
 
 /** Changes "they" and "them" to "you", though not in "rank them by how fun they are". */
 function yours(words: Phrase): string {
-  if (words.has(`${RANK}|put`) && words.has('they be|seem|look|sound|taste')) return words.text;
+  const isRanking = words.has(RANK);
+  if (isRanking && words.has('they be|seem|look|sound|taste')) return words.text;
   const each = words.words.map(({ key, text }) => (YOURS.has(key) ? ` ${YOURS.get(key)}` : text));
-  const isOfThem =
-    !words.has(`they|you|${RANK}|put`) && (words.starts(WH) || words.ends('for them'));
   const text = each.join('').trim();
-  return (isOfThem ? text.replace(/\bthem\b/, 'you') : text).replace(
-    /(?<=^how .+ to )people/,
-    'you',
-  );
+  const isOfThem = words.starts(WH) || words.ends('for them');
+  const object = isOfThem && !isRanking && !words.has('they|you') ? 'you' : 'them';
+  return text.replace(/\bthem\b/, object).replace(/(?<=^how .+ to )people/, 'you');
 }
 
 /** Puts the verb of "(they) would buy it" before its subject. */

@@ -1,7 +1,7 @@
 // What cannot be asked, although it has the shape of a question or of a list.
 
 import type { Phrase } from '../../shared/reading/phrase.js';
-import { hasOptions, type QuestionType } from '../questions/question.js';
+import type { QuestionType } from '../questions/question.js';
 import { itemsOf, OFFERING } from './lists.js';
 import { ANSWERS, AUXILIARY, GROUPS, OR, PEOPLE, PICK, WH } from './vocabulary.js';
 import { coreOf, isYesOrNo } from './wording.js';
@@ -10,9 +10,10 @@ import { coreOf, isYesOrNo } from './wording.js';
 const FOR_THE_AGENT = `me|my|poll|survey|results|credits|templates|refund|task|api|bot|respondents,
   anonymous|pricing|sample, a|the|this|that|per|each last|same? question|link, #Crowd enough,
   the|an|each|per answer|response|data|people, do|can|could|may|should i, i be, question in|can|to,
-  who|that|nobody|anyone answer|voted, answered|responses so|yet, this|it work|cost, did you say,
+  who|that|nobody|anyone answer|voted, answered|responses so|yet, this work|cost, did you say,
   can|could you [#Word it|that|this, cancel|stop|close|show|list|send|create|export|translate]`;
-const SMALL_TALK = 'what time be it, what else? can|do you do, who|how|what be you today|doing?';
+const SMALL_TALK = `what time be it, how much? do it work|cost, what else? can|do you do,
+  who|how|what be you today|doing?`;
 /** Whoever has the link answers, so "Do men prefer tea?" cannot be asked. */
 const OF_OTHERS = `${GROUPS}|#Demonym|#Plural over|under|in|from? #Number|#Place? would?
     prefer|rather|think|want|dislike|enjoy|love|like|buy|pay|feel|use|say|eat|try|know|own|choose,
@@ -36,7 +37,7 @@ const NO_OPTION = `${TOO_FINE}, ${WH} ${AUXILIARY}|${PEOPLE}, so on, such as, fo
   this|that|other one, close|make|keep it|this, if you|any|so|possible, #Word thanks`;
 const OTHER_SCALE = `#Number to|-|and|(|=|%, out of #Number, scale of|from #Number, a to f,
   from|between #Word to|and #Number, #Number -? point, ten-point|seven-point|percent|percentage,
-  #Comma in #Plural, rate|score [#Word|#Comma]* and|${OR}`;
+  #Comma in, rate|score [#Word|#Comma]* and|${OR}`;
 
 /** Whether a question that names no people and no options is meant for the agent itself. */
 export function isForTheAgent(goal: string, question: Phrase): boolean {

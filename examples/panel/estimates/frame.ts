@@ -30,7 +30,7 @@ const ASK = `ask|poll|survey|find|check|test|see|know|learn|hear|understand|wond
   tell|give me|us, put this|that|it? to`;
 const A_POLL = `a|an|the|this? [new|quick|short|simple|multiple|choice|multiple-choice|preference,
   ${SETTINGS}]* poll|survey|question|vote|argument|debate|check`;
-const A_WISH = `${WISH}, let 's, i|we would? be? wonder|curious|try|trying|interested|hope|keen,
+const A_WISH = `${WISH}, let 's, i|we would? be? wonder|curious|try|trying|interested|hope|keen in?,
   my|the|our user|boss|client|customer|team|manager [want|need, be? ask, would like], i be after`;
 const A_PRICE =
   'how|what much? would|do|will it cost|be, a|an|the? cost|price|quote|estimate of|for';
