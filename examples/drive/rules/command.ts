@@ -52,6 +52,8 @@ export type Gap = { missing: string; before: string; after: string };
 /** A command, with the words that asked for it. */
 export type Step = Command & { readonly said: string };
 
+export const FOR_FILES = ['awaitUpload', 'awaitRequest', 'awaitFolder'];
+
 /** Words that can stand for the images that were made last. */
 export const RENDITION = /^(?:thumbnail|rendition|preview|resized image|copy|copie)s?$/i;
 

@@ -11,9 +11,11 @@ import type { ACTIONS } from './wordings.js';
 type Name = keyof typeof ACTIONS | keyof typeof CONDITIONS;
 
 /** These seldom change what is meant, so a clause with no wording is tried again without them. */
-const FILLER = /^ (?:just|really|already|simply|also|still|please|actually|now)$/;
+const FILLER = /^ (?:really|already|simply|also|still|please|actually|now)$/;
 /** "We have all the notes we need" and "what do I do?" only have the words of a question. */
-const NO_QUESTION = 'i|we have|got|be|already, give me feedback, what do i|you do|say';
+const NO_QUESTION = `i|we have|got|be|already, give me feedback, what do i|you do|say,
+  put|leave|write|say, get #Word #Word? #Word? out`;
+const MANNER = '#Month|#Demonym|march|may|english|word|excel';
 
 /** What the words ask for, if they have one of these wordings. */
 export function meaningOf(
@@ -36,8 +38,7 @@ function complete(name: Name, found: Found, said: Phrase): Meaning | Meaning[] |
   // With no words for it, as in "make a review link", the target is what was last spoken of.
   const { target = IT, folder, recipient, title, names = [], shape = {} } = found;
   if (/^list|^read/.test(name) && (said.starts(NO_QUESTION) || said.has('with me|us'))) return;
-  // What is sent "to Ana" does not go to a folder of that name.
-  if (folder && said.has('send') && said.has('to #Person') && !said.has('folder')) return;
+  if (isMistaken(found, said)) return undefined;
   switch (name) {
     case 'listFiles':
       return { do: name, folder };
@@ -80,6 +81,16 @@ function complete(name: Name, found: Found, said: Phrase): Meaning | Meaning[] |
   }
 }
 
+/** Whether the words ask for one link to many files, or were wrongly taken for a file or folder. */
+function isMistaken({ target, folder, title, recipient }: Found, said: Phrase): boolean {
+  if (said.has('one #Word? link') && said.has('and|everything|all|them')) return true;
+  if (target && !recipient && said.ends("for #Person, #Person 's link")) return true;
+  if (!folder?.name || said.has('folder|into|#Quoted')) return false;
+  // What is sent "to Ana", "in colour" or "in March" does not go to a folder of that name.
+  const isManner = /^\p{Ll}/u.test(folder.name) || said.has(`in ${MANNER}`);
+  return (!!title && isManner) || (said.has('send') && said.has('to #Person'));
+}
+
 function revocation({ target, link }: Found, said: Phrase): Meaning | undefined {
   const { kind, single = false, all } = link ?? {};
   if (kind === 'request') {
@@ -98,6 +109,8 @@ function revocation({ target, link }: Found, said: Phrase): Meaning | undefined 
 function delivery({ title, folder, same, request }: Found, said: Phrase): Meaning | undefined {
   if (same) return folder ? undefined : { do: 'awaitSame' };
   if (request) return title ? undefined : { do: 'awaitRequest', title: request };
+  // A wait ends at the first delivery, and does not count.
+  if (new Phrase(title).starts('both|enough|last|#Number #Word')) return undefined;
   const isAny = !title || said.starts('a|new|any|more? new? photo|image|picture|video|document');
   if (folder && isAny) return { do: 'awaitFolder', folder };
   const isSent = said.has('send|upload|deliver|submit');

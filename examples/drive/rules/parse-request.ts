@@ -22,12 +22,11 @@ export function parseRequest(text: string): ParsedRequest {
   const [steps, unknown, remarks]: [Step[], string[], string[]] = [[], [], []];
   const parts = withTrailingConditions(readRequest(text, GRAMMAR));
   let gap: Gap | undefined;
-  for (const [at, { words, meaning, isRemark, borrowed }] of parts.entries()) {
+  for (const [at, part] of parts.entries()) {
+    const { words, meaning, isRemark } = part;
     const said = plain(words);
-    // In "share a.pdf with Bob and sing", the last word is no second file.
-    const isBare = borrowed && !said.has('#Preposition|#File|folder|files|links');
     if (isRemark) remarks.push(said.text);
-    else if (!meaning || isBare) unknown.push(said.text);
+    else if (!meaning || isBare(part) || isOutOfTurn(part, steps)) unknown.push(said.text);
     else if ('missing' in meaning) gap ??= amid(parts, at, meaning);
     else if (meaning.length === 1 && said.starts(WHEN) && !parts[at + 1]) {
       gap ??= amid(parts, at, { missing: WHAT_THEN, before: `${said.text} ,`, after: '' });
@@ -39,6 +38,21 @@ export function parseRequest(text: string): ParsedRequest {
   }
   if (steps.length === 0 && !gap) unknown.push(...remarks);
   return { steps, unknown, remarks, gap };
+}
+
+/** In "share a.pdf with Bob and sing", the last word is no second file. */
+function isBare({ words, borrowed }: Read): boolean {
+  const hasObject = words.has('#Preposition|to|#File|folder|files|links');
+  return !!borrowed && (!hasObject || words.starts('#Infinitive #File'));
+}
+
+/** Steps are taken in the order that they are said, which "but first" or "now" may go against. */
+function isOutOfTurn({ words, joint }: Read, steps: readonly Step[]): boolean {
+  const isWaiting = steps.some((step) => step.do.startsWith('await'));
+  if (isWaiting && words.has('now, right|straight away') && !words.starts(WHEN)) return true;
+  // "Has Tom opened it? Then revoke it" sets a condition.
+  if (steps.at(-1)?.do === 'listLinks' && /\?.*(?:then|so)/i.test(joint.text)) return true;
+  return steps.length > 0 && (joint.has('but') || words.starts('please? first'));
 }
 
 /** In "Share a.png, once the contract arrives.", the condition holds for the clause before it. */

@@ -1,9 +1,17 @@
 import { Phrase } from '../../shared/reading/phrase.js';
 import { wordsOf } from '../store/names.js';
-import { type Command, IT, isJustMade, type Meaning, type Step, THEM } from './command.js';
+import {
+  type Command,
+  FOR_FILES,
+  IT,
+  isJustMade,
+  type Meaning,
+  type Step,
+  THEM,
+} from './command.js';
+import { isInDoubt } from './doubts.js';
 import { NOTES } from './vocabulary.js';
 
-const FOR_FILES = ['awaitUpload', 'awaitRequest', 'awaitFolder'];
 const LINKING = ['share', 'review', 'request'];
 
 /** Adds what a meaning comes to after these steps, unless it speaks of what is not there. */
@@ -11,20 +19,24 @@ export function addStep(steps: Step[], meaning: Meaning, said: Phrase): boolean 
   const before = steps.at(-1);
   // "Resize it and save it as a JPEG" asks for one image.
   if (before?.do === 'render' && meaning.do === 'render' && said.starts('[save|export it]? as')) {
-    before.shape = { ...before.shape, format: meaning.shape.format };
-    return !meaning.shape.width && !meaning.shape.height;
+    const { width, height, format } = meaning.shape;
+    if (width ?? height ?? before.shape.format) return false;
+    before.shape = { ...before.shape, format };
+    return true;
   }
+  if (isInDoubt(steps, meaning, said)) return false;
   if (before && repeats(before, meaning, said)) return true;
-  const commands = afterRequest(steps, meaning) ?? following(before, meaning);
+  const commands = afterRequest(steps, meaning, said) ?? following(before, meaning);
   steps.push(...(commands ?? []).map((command) => ({ ...command, said: said.text })));
   return commands !== undefined;
 }
 
 /** "Watch Inbox and tell me when files land in it" is one wait, and so on. */
-function repeats({ do: last }: Step, meaning: Meaning, said: Phrase): boolean {
+function repeats({ do: last, said: asked }: Step, meaning: Meaning, said: Phrase): boolean {
   const isIt = 'target' in meaning && meaning.target?.is === 'pronoun';
   // The answer has the link that was just made.
-  if (meaning.do === 'share' && last === 'review') return isIt && said.has('a|the link');
+  if (meaning.do === 'share' && last === 'review')
+    return isIt && said.has(/link/i.test(asked) ? 'the link' : 'a|the link');
   if (meaning.do === 'showLink') return last === 'share' || last === 'review';
   if (meaning.do === 'showSame') return [...LINKING, ...FOR_FILES].includes(last);
   if (meaning.do === 'awaitUpload')
@@ -68,7 +80,7 @@ function following(before: Step | undefined, meaning: Meaning): Command[] | unde
 }
 
 /** What has been asked for can be worked on only once it has come. */
-function afterRequest(steps: readonly Step[], meaning: Meaning): Command[] | undefined {
+function afterRequest(steps: Step[], meaning: Meaning, said: Phrase): Command[] | undefined {
   const asked = steps.findLast((step) => step.do === 'request' || FOR_FILES.includes(step.do));
   if (asked?.do !== 'request') return undefined;
   const isNext = asked === steps.at(-1);
@@ -82,7 +94,8 @@ function afterRequest(steps: readonly Step[], meaning: Meaning): Command[] | und
   const { target } = meaning;
   if (target?.is === 'names') return target.names.every(isAsked) ? [wait, meaning] : undefined;
   if (target?.is !== 'pronoun' || !isNext) return undefined;
-  const isLink = !target.plural && new Phrase(asked.said).has('link|page, a|file request');
+  const isOfLink = !target.plural && new Phrase(asked.said).has('link|page, a|file request');
+  const isLink = isOfLink || said.starts('share|send the link');
   if (isLink && meaning.do === 'share') return [{ do: 'showLink', recipient: meaning.recipient }];
   return meaning.do === 'awaitImage' ? [wait] : [wait, meaning];
 }

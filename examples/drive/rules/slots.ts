@@ -23,6 +23,8 @@ export interface Found {
 const SIDES = { thumbnail: 320, preview: 1280 };
 const KINDS = { share: 'share', review: 'review|feedback', request: 'upload|request' };
 const FORMATS = { jpeg: 'jpg|jpeg|jpgs|jpegs', png: 'png|pngs', webp: 'webp|webps', avif: 'avif' };
+/** A wait ends at the first person, so it can be for "Bob or Ana", but not for "Bob and Ana". */
+const SEVERAL = 'and|&|everyone|everybody|each|whole|entire|another|second|last|else';
 /** These say what a folder is to be like, and so are no name for it. */
 const UNFIT = 'empty|public|private|shared|secret|hidden|new';
 
@@ -52,9 +54,10 @@ export const SLOTS: Record<string, Action<Found>> = {
   shape: field('shape', shapeIn),
   link: field('link', linkIn),
   recipient: (words) => (words.only('me|us') ? {} : field('recipient', people)(words)),
+  // "Send a.pdf to Invoices" may be a move.
+  addressee: field('recipient', (words) => !isCommonName(words) && people(words)),
   sender: field('recipient', (words) => people(words, true)),
-  // A wait ends at the first person, so it can be for "Bob or Ana", but not for "Bob and Ana".
-  someone: (words) => !words.has('and|&|everyone|everybody|each') && !!people(words, true) && {},
+  someone: (words) => !words.has(SEVERAL) && !!people(words, true) && {},
 };
 
 function field<Key extends keyof Found>(key: Key, read: Action<Found[Key]>): Action<Found> {
@@ -64,6 +67,11 @@ function field<Key extends keyof Found>(key: Key, read: Action<Found[Key]>): Act
   };
 }
 
+function isCommonName(words: Phrase): boolean {
+  const isCommon = words.is('#Capital') && words.is('#Plural|#Verb|#Adjective');
+  return words.has('archive') || (isCommon && !words.is('#Person'));
+}
+
 function isNamedFolder(words: Phrase): boolean {
   return (
     words.has('folder|#Capital|#Quoted') && !words.has('i|file|on|of|for') && !words.starts(VERB)
@@ -71,16 +79,17 @@ function isNamedFolder(words: Phrase): boolean {
 }
 
 function folderNames(words: Phrase): string[] | undefined {
-  if (words.has('the|my|our|#File') || words.starts('a|an|some|two|three|on|of|from')) return;
+  if (/(?:^| )(?:the|my|our) |^(?:an?|some|two|three|on|of|from) /.test(words.text)) return;
+  if (words.has('#File')) return undefined;
   const items = words.items(AND);
   const names = items.flatMap((name) => newName(name, name.is('#Capital') ? 'new' : UNFIT) ?? []);
   return names.length === items.length ? names : undefined;
 }
 
 function shapeIn(words: Phrase): Shape | undefined {
-  // "Into Thumbnails" is a folder.
-  if (/\b(?:in|into|to) (?:Thumb|Preview)/.test(words.text) || words.starts('image|file|copy'))
-    return;
+  // "Into Thumbnails" is a folder, and "200px smaller" no size.
+  if (/\b(?:in|into|to) (?:Thumb|Preview)/.test(words.text)) return undefined;
+  if (words.starts('image|file|copy') || words.has('px|pixel|#Size smaller')) return undefined;
   const kind = words.choose({
     thumbnail: 'thumbnail|thumb',
     preview: 'preview|preview-size|rendition',
@@ -98,5 +107,7 @@ function linkIn(words: Phrase): Found['link'] {
   const noun = words.only(`all|every|any? of? the|that|this|those|its|their|my|our?
     old|existing|current|open|active? share|sharing|review|feedback|upload|public|download?
     link|url, the|its review|upload page|form, the review, all|the file|upload? request link?`);
-  return noun && { kind: noun.choose(KINDS), single, all };
+  // The drive cannot tell which of a file's links are the old ones.
+  if (!noun || (noun.has('old') && !single)) return undefined;
+  return { kind: noun.choose(KINDS), single, all };
 }

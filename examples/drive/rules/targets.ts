@@ -1,6 +1,6 @@
 import type { Phrase } from '../../shared/reading/phrase.js';
 import type { Target } from './command.js';
-import { folderIn, RUNS_ON } from './names.js';
+import { ELSEWHERE, folderIn, RUNS_ON } from './names.js';
 import { AND, DETERMINER, KIND, LIMIT, NOTES, VERB, WHEN } from './vocabulary.js';
 
 // Things and people that exist already. As in names.ts, words that are left are unaccounted for.
@@ -10,17 +10,20 @@ const THE_ONE = `it|this|that, all? the|this|that|these|those|new new|share|revi
 const WITHIN = `all|every|each? of? the|my? everything|file|content|item|what|whatever
   [that? be]? currently? in|inside|from|of`;
 const ROLE = `#Actor|#Person|#Capital|#Address|team|client|customer|agency|studio|company|board|me,
-  vendor|supplier|people|everyone|someone|somebody|anyone|anybody|legal|they|he|she|them|him|her|us`;
-const NOBODY = `#Number|#WeekDay|#Month|#Preposition|#File|dropbox|google|nobody|noone|all|both|what,
-  how|${NOTES}|watermark|access|rights|folder|password|link|drive|do|have|will|can|should|upload,
-  ${VERB}, ${RUNS_ON}`;
+  vendor|supplier|people|everyone|someone|somebody|anyone|anybody|legal|marketing|finance|sales|guy,
+  applicant|guest|student|parent|staff|member|they|he|she|them|him|her|us`;
+const NOBODY = `#Number|#WeekDay|#Month|#Preposition|#File|google|nobody|noone|all|both|what|how,
+  just|${NOTES}|${KIND}|watermark|access|rights|folder|password|expiry|logo|invoice|contract|inbox,
+  do|have|will|can|should, ${ELSEWHERE}, ${VERB}, ${RUNS_ON}`;
+/** In "when Tom forgets to send it", the second word is no part of who he is. */
+const DEED = '#Person|client|someone #Verb, #Word forget|fail|refuse|decline|stop|finish|agree|try';
 /** The drive finds files by name, and cannot pick them by what they are like. */
-const SELECTION = `all|every|each|any|a|an|some|whatever|whichever, my screen, #Gerund #Word,
-  the|my? [#Superlative|latest|last|blurry|old|older|large|big|recent|duplicate|unused|expired]`;
+const SELECTION = `all|every|each|any|a|an|some|whatever|whichever, my screen,
+  the? rest|other|remaining|original, the|my? [#Superlative|latest|last|blurry|old|older|large|big|recent|duplicate]`;
 const STRAY = `everything|something|anything|not|no|for|to|on|of|with|up|away|back|out|over|from|off,
-  #Capital? 's? access, please|i|we|can|could|${WHEN}, [${VERB}] #Word`;
-const CLAUSE = `everything|me|you|i|we|it|folder|link|#Preposition|#Size, ${LIMIT},
-  #Word the|a|is|has|can`;
+  #Capital? 's? access, only|please|i|we|can|could|${WHEN}, [${VERB}] #Word`;
+const CLAUSE = `everything|me|you|i|we|it|folder|link|to|#Preposition|#Size|pngs|jpgs|jpegs|pdfs,
+  ${LIMIT}, #Word the|a|is|has|can`;
 
 export function targetIn(words: Phrase): Target | undefined {
   if (words.only(THEM)) return { is: 'pronoun', plural: true };
@@ -32,11 +35,18 @@ export function targetIn(words: Phrase): Target | undefined {
     return folder && { is: within ? 'contents' : 'folder', folder };
   }
   words.lead('these|both|the two|three? following? files :?, both');
+  const isClosed = words.has('and');
   const items = words.items(AND);
-  const isOrder = items.slice(1).some((item) => item.is('#Infinitive [#Word]* #Plural|#Adverb'));
-  if (isOrder || items.some(isMoreThanAName)) return undefined;
+  if (items.some(isMoreThanAName) || (items.length > 1 && !isList(items, isClosed))) return;
   const written = items.map((item) => item.text.replace(/["“”‘’«»]|(?<!\w)'|'(?!\w)/g, ''));
   return { is: 'names', names: items.map(withoutArticle), written };
+}
+
+/** After a comma or an "and" may come an afterthought or an instruction, and no second name. */
+function isList(items: readonly Phrase[], isClosed: boolean): boolean {
+  const bare = items.filter((item) => !item.has('#File|#Quoted'));
+  const isOrder = items.slice(1).some((item) => item.starts('#Infinitive #Word|#File'));
+  return !isOrder && bare.every((item) => isClosed && !item.has('to|that|this|sorry|#Pronoun'));
 }
 
 function withoutArticle(name: Phrase): string {
@@ -49,8 +59,10 @@ function withoutArticle(name: Phrase): string {
 function isMoreThanAName(name: Phrase): boolean {
   if (name.isRead || name.is(`${DETERMINER}? file?`) || name.starts(STRAY)) return true;
   if (name.slice(0, -1).has('it|them|#File|#Quoted|except|excluding|than|apart')) return true;
+  if (/^(?:\p{Lu}\S* (?:of )?)+\p{Lu}\S*$/u.test(name.text)) return false;
   if (name.has('#File')) return name.has(name.starts('#Capital') ? 'link' : 'of|for|on|link|#Size');
   const isNoFile = name.starts(SELECTION) || name.is(`${DETERMINER}|this? [${ROLE}|account|drive]`);
+  if (name.slice(1).ends('#Adverb') && !name.ends('#Capital')) return true;
   return name.has(CLAUSE) || (isNoFile && !name.has('#Capital|#Quoted'));
 }
 
@@ -59,10 +71,11 @@ export function people(words: Phrase, acts: boolean = false): string | undefined
   const items = words.slice().items(`${AND}, or|&`);
   const isPerson = (person: Phrase): boolean => {
     const isDefinite = person.lead('all|each? of? the|my|our') && items.length === 1;
-    if (!person.is('her')) person.lead(DETERMINER);
+    if (person.is('her|them')) return true;
+    person.lead(DETERMINER);
     // Files come from "the wedding" too, but that is nobody.
     if (person.has(NOBODY) || person.ends('wedding|party|trip|event|shoot|phone')) return false;
-    const role = person.trail(acts || isDefinite ? `#Word, ${ROLE}` : ROLE);
+    const role = person.trail((acts || isDefinite) && !person.has(DEED) ? '#Word|#Address' : ROLE);
     return !!role && person.length <= 2 && !person.has('#Pronoun');
   };
   return items.every(isPerson) ? words.verbatim() : undefined;

@@ -9,10 +9,11 @@ export const NOTES = 'note|comment|feedback|remarks';
 export const AND = '#Comma and?, and';
 export const INTO = 'in|into|inside|to|under';
 export const WHEN = 'when|once|after|if|#When';
+export const TIME = `tomorrow|tonight|overnight|midnight|noon, on|next|this|is #WeekDay,
+  #Number|a|an|next|this|each|every minute|hour|day|week|weekend|month|year|afternoon|evening`;
 /** After a name, these begin a limit. */
 export const LIMIT = `but|not|no|never|only|unless|until|whenever|before|within|without|instead,
-  except|excluding|minus|besides|apart|aside|than|today|tomorrow|tonight|later|again, on #WeekDay,
-  #Number|a|an|next|each|every second|minute|hour|day|week|weekend|month|year`;
+  except|excluding|minus|besides|apart|aside|than|today|later|again, ${TIME}`;
 export const DETERMINER = 'the|my|our|their|his|her|a|an|some';
 export const KIND = 'file|upload|image|photo|picture|video|clip|document|one|result|review|link';
 export const WANT = `[${WISH}, the|my user would? like|want|need, i|we [will, be go to] need,
@@ -22,7 +23,7 @@ export const MAKE = `[${WANT}, give|send me|us, gimme, set|spin|whip|knock up, s
   issue|render] me|them|him|her?]`;
 export const RESIZE = '[resize|scale|shrink|downsize|downscale|reduce|rescale|size down?]';
 export const SEND =
-  '[send|upload|drop|submit|deliver|provide|supply|hand|return me|us? over|in|off|back?]';
+  '[send|upload|drop|submit|deliver|provide|supply|hand me|us? over|in|off|back?]';
 
 const pixels = (size: Phrase): number | undefined => size.value('#Number');
 const PIXELS = '#Number -? px|pixel? -?';

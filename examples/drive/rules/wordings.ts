@@ -32,7 +32,7 @@ const SO_FAR = '[yet|currently|exist|be|there|active|#Now, so far, in here, in m
 
 /** What can be asked for. Those that change nothing come first. */
 export const ACTIONS = {
-  help: `help me?, how do this|you|it work, how can you help me?, ${ASKING} your capabilities,
+  help: `help me?, who are you, how do this|you|it work, how can you help me?, ${ASKING} your capabilities,
     [tell|show me]? what [kind|sort of things, else]? [can|do you, you can, can i ask you to?]
       [do, help me? with]?, what can i do here?, how do i use this|you, what be my options`,
   tell: 'tell|notify|ping|alert me|us, let me|us know, report back, set|sort that|it up|out',
@@ -49,8 +49,8 @@ export const ACTIONS = {
       [opened|viewed|seen, shared|public [with anyone]?] yet?,
     [do, check if|whether] {target} have a|any public|share? link,
     how many views|opens do|have {target} have|get|had?`,
-  review: `${MAKE}? ${A} [review|feedback|comment link|page|url, review] [${OF}, {lone}]
-      [for {recipient}]?,
+  review: `[${MAKE}, request]? ${A} [review|feedback|comment link|page|url, review] [${OF}, {lone}]
+      [for|from {recipient}]?,
     ${MAKE}? ${WAY} [for, to|for collect|get|gather] ${NOTES}|review ${OF},
     [get|collect|gather|request|enable|invite, ask for, start collect, ${WANT}] [some|their,
       {recipient} 's]? ${NOTES}|thoughts [from {recipient}]? [on|for|about {target}+]?
@@ -81,7 +81,8 @@ export const ACTIONS = {
     ${CLOSE} the? {target} 's? {link}, turn|switch|shut|take {link} ${OF} off|down|offline,
     revoke {target}+`,
   request: `${MAKE}? [${A} ${UPLOAD_LINK}, ${WAY}] ${WHO_CAN} ${SEND} {title} ${WANTED},
-    ${MAKE}? ${A} [[file? request, ${UPLOAD_LINK}] to|from {sender} for, request for,
+    ${MAKE}? ${A} [[file? request, ${UPLOAD_LINK}] to|from {sender} for, request link? for|#Called,
+     
       ${UPLOAD_LINK} for|:|#Called, [${UPLOAD_LINK}, ${WAY}] to|for collect|gather|receive|upload]
       {title} ${WANTED},
     ${MAKE}? ${A} ${UPLOAD_LINK} [${WANTED} [for {title}]?, for {folder} folder],
@@ -89,16 +90,18 @@ export const ACTIONS = {
       be go to, need|have|want to]] ${SEND} [{title} ${WANTED}, ${WHERE}],
     [ask|chase {sender} for, send|give {sender} a|an ${UPLOAD_LINK} for] {title} ${WANTED},
     [request|collect|gather|receive, ask for, start collect] {theirs} ${WANTED},
+    request {title} from {recipient},
     [get|grab|obtain me|us?, ${WANT}] {unnamed} from|off {recipient} ${WANTED}`,
   share: `[${MAKE}, publish|share]? ${A} share|sharing|shareable|sharable|download|view|direct|folder?
       link|url [${OF}, {lone}] [for {recipient}]?, make|create|generate the link ${OF},
+    share [with {recipient}]?,
     [turn on, enable] link? sharing for|on {target}+, ${WANT} {file}+ shared [with {recipient}]?,
     share|publish {target}+ [with {recipient}]? [publicly|instead, via|by|as|with a? link]?,
     make {target}+ publicly? public|shareable|available|accessible|downloadable
       [to|for {recipient} [with the link]?, via|by a? link]?,
-    send|get {target}+ over? to {recipient} [as|via a link]?,
+    send|get {target}+ over? to {addressee} [as|via a link]?,
     give|send|get|grant {recipient} [access to {target}+, ${A} link ${OF}],
-    [let {recipient}, allow {recipient} to, {sender} need|want to, ${MAKE} ${WAY} ${WHO_CAN},
+    [let {recipient}, allow {recipient} to, ${MAKE} ${WAY} ${WHO_CAN},
       ${WANT} {recipient} to [be able to]?] see|view|download|read|watch|access {target}+`,
   render: `[${RESIZE}, convert|turn|export|save|make|fit|get|change|render|bring, give me, ${WANT},
       change the format of] ${IMAGES} [smaller|down|resized, from png|jpg|jpeg|webp|heic]? {shape},
@@ -112,6 +115,7 @@ export const ACTIONS = {
   move: `${MOVE} [all? the|my? files, everything] [from, out of] {within} over? ${WHERE},
     ${MOVE} [{target}+, {lone} [from, out of] #Capital #Capital?] over|across|back? ${WHERE},
     send|get {target}+ to|into {folder} folder, add {file} to|into {folder},
+    add the {target} to {folder} folder,
     {target}+ [should|can go|be, need to go, goes|belong] ${WHERE}, ${WANT} {lone} in {namedFolder},
     ${WANT} {file}+ moved|put ${WHERE}, take {target}+ and ${MOVE} it|them ${WHERE},
     empty {within} into {folder}`,
