@@ -1,19 +1,13 @@
 import type { LinkKind, Shape } from '../store/drive.entities.js';
 
 /** A folder by name or, with none, the one last spoken of. */
-export interface FolderPhrase {
-  readonly name?: string;
-}
+export type FolderPhrase = { readonly name?: string };
 
 /** What a command is about. Which files that means is found out when its turn comes. */
 export type Target =
   | { readonly is: 'pronoun'; readonly plural: boolean }
   /** `written` has each name with the article that stood before it. */
-  | {
-      readonly is: 'names';
-      readonly names: readonly string[];
-      readonly written?: readonly string[];
-    }
+  | Readonly<{ is: 'names'; names: readonly string[]; written?: readonly string[] }>
   | { readonly is: 'folder' | 'contents'; readonly folder: FolderPhrase };
 
 export const IT: Target = { is: 'pronoun', plural: false };
@@ -35,9 +29,8 @@ export type Command =
   | { do: 'share' | 'review'; target: Target; recipient?: string }
   | { do: 'revoke'; target: Target; kind?: LinkKind; single?: boolean }
   | { do: 'closeRequests'; folder: FolderPhrase; single: boolean }
-  | { do: 'unshare'; target: Target }
   | { do: 'render'; target: Target; shape: Shape }
-  | { do: 'readNotes' | 'awaitNotes' | 'awaitOpen' | 'awaitImage'; target: Target }
+  | { do: 'unshare' | 'readNotes' | 'awaitNotes' | 'awaitOpen' | 'awaitImage'; target: Target }
   | { do: 'awaitUpload'; title?: string; folder?: FolderPhrase; unnamed?: boolean }
   | { do: 'awaitRequest'; title: string }
   | { do: 'awaitFolder'; folder: FolderPhrase };
@@ -47,12 +40,10 @@ export type Meaning =
   Command | { do: 'awaitSame'; isAnyFile?: true } | { do: 'showSame' } | { do: 'linkAgain' };
 
 /** The question for the one thing that is missing, and the text on either side of its answer. */
-export type Gap = { missing: string; before: string; after: string };
+export type Gap = { missing: string; before: string; after?: string };
 
 /** A command, with the words that asked for it. */
 export type Step = Command & { readonly said: string };
-
-export const FOR_FILES = ['awaitUpload', 'awaitRequest', 'awaitFolder'];
 
 /** Words that can stand for the images that were made last. */
 export const RENDITION = /^(?:thumbnail|rendition|preview|resized image|copy|copie)s?$/i;

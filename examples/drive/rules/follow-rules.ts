@@ -9,6 +9,7 @@ import type { Command, Step } from './command.js';
 import { type ParsedRequest, parseRequest } from './parse-request.js';
 
 const MAX_STEPS = 20;
+const GAVE_UP = 'I could not tell from the answers, so I did nothing.';
 const FREE: readonly Command['do'][] = ['help', 'tell'];
 const READING: readonly Command['do'][] = ['listFiles', 'listFolders', 'readNotes', 'awaitImage'];
 const LOOKING: readonly Command['do'][] = [...FREE, ...READING, 'listLinks', 'showLink'];
@@ -49,9 +50,8 @@ async function readRequest(assignment: Assignment): Promise<ParsedRequest> {
     assignment.task.step('read the request', () => parseRequest(text));
   let request = await read(assignment.task.text);
   for (let tries = 0, apology = ''; request.gap && request.unknown.length === 0; tries++) {
-    if (tries === MOST_TRIES)
-      throw unsettled('I could not tell from the answers, so I did nothing.');
-    const { missing, before, after } = request.gap;
+    if (tries === MOST_TRIES) throw unsettled(GAVE_UP);
+    const { missing, before, after = '' } = request.gap;
     const answer = await assignment.askFor(apology + missing);
     answer.lead('call|name it, called|named|to|into|in|as, make it, move|put it|them to|into|in');
     const again = await read(before + answer.text + after);

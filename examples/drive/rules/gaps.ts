@@ -5,17 +5,14 @@ import { SLOTS } from './slots.js';
 import { MAKE, RESIZE } from './vocabulary.js';
 import { IMAGES, UPLOAD_LINK } from './wordings.js';
 
+const SHRINK = `${RESIZE} ${IMAGES} down?, make {target}+ smaller, change the size of {target}+`;
 /** Each question, the word that leads to its answer, and the wordings that stop short of it. */
 const UNFINISHED = [
   ['What should the folder be called?', 'called', `${MAKE}? a|an|another? new? folder`],
   ['Into which folder?', 'to', 'move|relocate|transfer {file}+'],
   ['What should they send?', 'to send', `${MAKE}? a|an? ${UPLOAD_LINK} for {someone}`],
   ['Which format: JPEG, PNG, WebP or AVIF?', 'to', `[convert, change the format of] ${IMAGES}`],
-  [
-    'To what size? Say, for example, "800 wide" or "800 by 600".',
-    'to',
-    `${RESIZE} ${IMAGES} down?, make {target}+ smaller, change the size of {target}+`,
-  ],
+  ['To what size? Say, for example, "800 wide" or "800 by 600".', 'to', SHRINK],
 ] as const;
 /** Words that stand where the answer belongs, and say nothing. */
 const SOMEHOW = 'to|into another|a different? format|size, somewhere else?';
@@ -29,9 +26,8 @@ const VAGUE = [
 export function gapIn(clause: Phrase, read: (words: Phrase) => unknown): Gap | undefined {
   const words = clause.slice().trim('', SOMEHOW);
   for (const [missing, lead, terms] of UNFINISHED) {
-    const before = `${words.text} ${lead}`;
     const fits = inWording(words, terms, SLOTS) && !words.has('to|into #Word');
-    if (fits) return { missing, before, after: '' };
+    if (fits) return { missing, before: `${words.text} ${lead}` };
   }
   for (const [missing, lead, terms] of VAGUE) {
     const [start, rest] = clause.around(terms);

@@ -16,84 +16,77 @@ const TELL = `[tell|notify|ping|alert|message|inform me|us, let me|us know, lmk|
 const WAIT = `i|we? be? wait for|on, [watch out?, hold on, keep an eye out] for, await,
   i|we be expect, notify|alert|ping me of|to|on`;
 /** With one of these, a remark asks for more than a link gives, or takes a request back. */
-const DEMANDS = `only|until|password|expire|destination|target|format|rights|same|rest|joke|kidding,
-  can|to edit|change|sign|approve|delete, i|we mean, my|our mind, alone, folder be #Capital|#Called`;
-const LOOK = 'see|view|read|watch|look|download|print|catch|have|get|check|use|listen|open|find';
+const DEMANDS = `only|alone|until|password|expire|destination|target|format|rights|same|rest|joke,
+  can|to edit|change|sign|approve|delete, i|we mean, my|our mind, folder be #Capital, ${TIME}`;
 /** After a step, any other remark may be a correction to it. */
 const HARMLESS = `i|we [can, have somewhere|not, need|want it|them for], that|which|to|since|as,
-  it|they be [too? big|huge|large|heavy|urgent|ready|done|final, for],
-  #Word #Word? #Word? can [${LOOK}, send|upload|submit, leave|add|give? ${NOTES}|review]`;
+  it|they be [too? big|huge|large|heavy|urgent|ready|done|final, for], #Word #Word? #Word? can
+  [see|view|read|watch|look|download|print|catch|listen|send|upload|review, leave? ${NOTES}]`;
 
 export const GRAMMAR: Grammar<Meaning[] | Gap> = {
   things: THINGS,
   verbs: `${VERB}, ${MAKE}, show me, request|collect|stop|close|watch|please|i|we|what|${WHEN}`,
   topics: ['#File'],
-  read: (words) => read(words) ?? gapIn(words, read),
+  read: (words) => (isTooLong(words) ? undefined : (read(words) ?? gapIn(words, read))),
   isLimit,
 };
 
+/** Each preposition is another place at which a slot may end, and so multiplies the time. */
+function isTooLong({ words }: Phrase): boolean {
+  return words.length > 30 || words.filter(({ key }) => /^(for|of|to|from)$/.test(key)).length > 5;
+}
+
 function isLimit(remark: Phrase, before?: Read, next?: Read): boolean {
-  const [done, due] = [meaningsOf(before), meaningsOf(next)];
-  const beside = [...done, ...due];
-  const isBeside = (name: Meaning['do']): boolean => beside.some((each) => each.do === name);
+  const [done = [], due = []] = [before, next].map((part) => [part?.meaning ?? []].flat());
+  const deeds = [...done, ...due].flatMap((each) => ('do' in each ? each : []));
+  const isBeside = (name: Meaning['do']): boolean => deeds.some((each) => each.do === name);
   // What the user will do with a link is their own affair.
   const words = remark.slice().drop('i|we can|have? send|upload|sent, i|we have|need not');
   // "Bob may not see it" bears on a link that is made, and only explains one that is revoked.
-  const mayLimit = done.some((each) => !/^revoke|^unshare|^close|^list/.test(each.do));
+  const bears = done.some((each) => 'do' in each && !/^revoke|^unshare|^close|^list/.test(each.do));
+  const mayLimit = bears || (done.length > 0 && !!next?.words.has('it|them|link'));
   // After two things have been spoken of, "it" could be either.
-  const files = Phrase.of(before?.words ?? new Phrase(), remark).values('#File');
-  const isItNext = due.some((each) => 'target' in each && each.target?.is === 'pronoun');
+  const named = Phrase.of(before?.words ?? new Phrase(), remark).values('#File');
   return (
-    words.has(`${DEMANDS}, ${TIME}`) ||
-    (mayLimit && words.has(`${LIMIT}, #Number|#Size|#File|${WHEN}`)) ||
-    ((mayLimit || (done.length > 0 && isItNext)) && !remark.starts(HARMLESS)) ||
-    (remark.has('#File') && files.length > 1) ||
-    (done.length > 0 && words.has('folder')) ||
+    words.has(done.length > 0 ? `${DEMANDS}, folder` : DEMANDS) ||
+    (mayLimit && (words.has(`${LIMIT}, #Number|#Size|${WHEN}`) || !remark.starts(HARMLESS))) ||
+    (remark.has('#File') && (mayLimit || named.length > 1)) ||
     (isBeside('render') && words.has('#Size|px|pixel|jpg|jpeg|png|webp|avif')) ||
     (isBeside('share') && words.has(`${NOTES}|review|think`)) ||
     (!isBeside('request') && words.has('send|upload|submit|add')) ||
-    beside.some((each) => each.do === 'request' && each.title === 'files')
+    deeds.some((each) => each.do === 'request' && each.title === 'files')
   );
-}
-
-function meaningsOf(part?: Read): Meaning[] {
-  return Array.isArray(part?.meaning) ? part.meaning : [];
 }
 
 /** A clause as what is to happen and what is to be done, in that order. */
 function read(clause: Phrase): Meaning[] | undefined {
-  const words = clause.slice();
+  const [words, [deed, rest]] = [clause.slice(), clause.around(WHEN)];
   if (words.starts('check|see|know|ask if')) return meaningOf(words, ACTIONS);
-  if (isAboutNow(words.around(WHEN)[1], words.has('if'))) return undefined;
+  if (rest && isAboutNow(rest, words.has('if'))) return undefined;
   if (words.lead(TELL)) return meaningOf(words, CONDITIONS);
   if (words.lead(WAIT)) return meaningOf(words, AWAITED);
-  const [deed, rest] = words.around(WHEN);
   if (!rest) return meaningOf(words, ACTIONS);
   if (deed.isRead) return conditionAndDeeds(rest) ?? meaningOf(rest, CONDITIONS);
   const [wait] = meaningOf(rest, CONDITIONS) ?? [];
   const [action, another] = (wait && meaningOf(deed, ACTIONS)) ?? [];
   // In "share it when Tom opens b.pdf", "it" is not b.pdf, which is all that it could be by then.
-  const isOther = wait && 'target' in wait && wait.target?.is === 'names' && deed.has('it|them');
+  const isOther = rest.has('#File') && deed.has('it|them') && !rest.has('thumbnail|preview');
   return wait && action && !another && !isOther ? waitFirst(wait, action) : undefined;
 }
 
 /** "If it has been opened" and "when Tom sent it" ask what is so now, which no wait would see. */
-function isAboutNow(condition: Phrase | undefined, isIf: boolean): boolean {
-  if (!condition) return false;
-  if (isIf && condition.has('have|already, there be, be there|here|in')) {
-    return !condition.has('new');
-  }
-  const isPast = condition.has('sent|opened|uploaded|viewed|commented|arrived|came|saw');
-  return condition.has('was|were') || (isPast && !condition.has('have|be|get'));
+function isAboutNow(words: Phrase, isIf: boolean): boolean {
+  if (isIf && words.has('have|already, there be, be there|here|in')) return !words.has('new');
+  const isPast = words.has('sent|opened|uploaded|viewed|commented|arrived|came|saw');
+  return words.has('was|were') || (isPast && !words.has('have|be|get'));
 }
 
 /** Without a comma, what is to be done begins at one of the verbs. */
 function conditionAndDeeds(words: Phrase): Meaning[] | undefined {
   for (let at = 1; at < Math.min(words.length - 1, 20); at++) {
-    const wait =
-      words.slice(at).starts(`${VERB}|please`) && meaningOf(words.slice(0, at), CONDITIONS);
-    const deeds = wait && meaningOf(words.slice(at), ACTIONS);
-    if (deeds) return [...wait, ...deeds];
+    const deeds = words.slice(at).starts(`${VERB}|please`) && meaningOf(words.slice(at), ACTIONS);
+    const wait = deeds && meaningOf(words.slice(0, at), CONDITIONS);
+    if (wait) return [...wait, ...deeds];
   }
   return undefined;
 }

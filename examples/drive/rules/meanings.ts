@@ -9,25 +9,25 @@ import { MAKE } from './vocabulary.js';
 import type { ACTIONS } from './wordings.js';
 
 type Name = keyof typeof ACTIONS | keyof typeof CONDITIONS;
+type Wordings = Partial<Record<Name, Terms>>;
 
 /** These seldom change what is meant, so a clause with no wording is tried again without them. */
 const FILLER = /^ (?:really|already|simply|also|still|please|actually|now)$/;
 /** "We have all the notes we need" and "what do I do?" only have the words of a question. */
 const NO_QUESTION = `i|we have|got|be|already, give me feedback, what do i|you do|say,
   put|leave|write|say, get #Word #Word? #Word? out`;
+const NEW_LINK = `${MAKE}? public? link|url for|to`;
+const TO_PLACE = 'to [the? archive, #Plural|#Verb|#Adjective]';
 const MANNER = '#Month|#Demonym|march|may|english|word|excel';
 
 /** What the words ask for, if they have one of these wordings. */
-export function meaningOf(
-  clause: Phrase,
-  wordings: Partial<Record<Name, Terms>>,
-): Meaning[] | undefined {
+export function meaningOf(clause: Phrase, wordings: Wordings): Meaning[] | undefined {
   const said = plain(plain(clause).trim('just'));
   const bare = new Phrase(said.words.filter(({ text }) => !FILLER.test(text))).drop('for me|us');
   for (const words of bare.length < said.length ? [said, bare] : [said]) {
     for (const [name, terms] of Object.entries(wordings) as [Name, Terms][]) {
       const found = inWording(words, terms, SLOTS);
-      const meaning = found && complete(name, found, words);
+      const meaning = found && !isMistaken(name, found, words) && complete(name, found, words);
       if (meaning) return [meaning].flat();
     }
   }
@@ -36,55 +36,37 @@ export function meaningOf(
 
 function complete(name: Name, found: Found, said: Phrase): Meaning | Meaning[] | undefined {
   // With no words for it, as in "make a review link", the target is what was last spoken of.
-  const { target = IT, folder, recipient, title, names = [], shape = {} } = found;
-  if (/^list|^read/.test(name) && (said.starts(NO_QUESTION) || said.has('with me|us'))) return;
-  if (isMistaken(found, said)) return undefined;
-  switch (name) {
-    case 'listFiles':
-      return { do: name, folder };
-    case 'listLinks':
-      if (said.starts(`${MAKE}? public? link|url for|to`) && !said.starts('links')) return;
-      if (target.is === 'folder') return { do: name, folder: target.folder };
-      return { do: name, target: found.target };
-    case 'createFolder':
-    case 'createFolders':
-      // "A folder called Sales and Marketing" may be one name, or a name and an instruction.
-      if (name === 'createFolder' && names.length > 1) return undefined;
-      return names.map((each) => ({ do: 'createFolder', name: each }));
-    case 'move':
-      return folder && target.is !== 'folder' ? { do: name, target, folder } : undefined;
-    case 'request':
-      return { do: name, title: title ?? 'files', folder, recipient };
-    case 'render':
-      return { do: name, target, shape };
-    case 'revoke':
-      return revocation(found, said);
-    case 'closeRequests':
-      return folder && { do: name, folder, single: false };
-    case 'awaitFolder':
-      return folder && { do: name, folder };
-    case 'awaitFiles':
-      return { do: 'awaitUpload' };
-    case 'awaitUpload':
-      return delivery(found, said);
-    case 'share':
-    case 'review':
-      return { do: name, target, recipient };
-    case 'unshare':
-    case 'readNotes':
-    case 'awaitNotes':
-    case 'awaitOpen':
-    case 'awaitImage':
-      return { do: name, target };
-    default:
-      return { do: name };
-  }
+  const { target = IT, folder, recipient, title = 'files', names = [], shape = {} } = found;
+  const folders = names.map((each): Meaning => ({ do: 'createFolder', name: each }));
+  // "A folder called Sales and Marketing" may be one name, or a name and an instruction.
+  if (name === 'createFolder') return names.length > 1 ? undefined : folders;
+  if (name === 'createFolders') return folders;
+  if (name === 'listFiles') return { do: name, folder };
+  if (name === 'listLinks' && target.is === 'folder') return { do: name, folder: target.folder };
+  if (name === 'listLinks') return { do: name, target: found.target };
+  if (name === 'move') return folder && { do: name, target, folder };
+  if (name === 'request') return { do: name, title, folder, recipient };
+  if (name === 'share' || name === 'review') return { do: name, target, recipient };
+  if (name === 'render') return { do: name, target, shape };
+  if (name === 'revoke') return revocation(found, said);
+  if (name === 'closeRequests') return folder && { do: name, folder, single: false };
+  if (name === 'awaitFolder') return folder && { do: name, folder };
+  if (name === 'awaitFiles') return { do: 'awaitUpload' };
+  if (name === 'awaitUpload') return delivery(found, said);
+  if (name === 'awaitNotes' || name === 'awaitOpen') return { do: name, target };
+  const hasTarget = name === 'unshare' || name === 'readNotes' || name === 'awaitImage';
+  return hasTarget ? { do: name, target } : { do: name };
 }
 
-/** Whether the words ask for one link to many files, or were wrongly taken for a file or folder. */
-function isMistaken({ target, folder, title, recipient }: Found, said: Phrase): boolean {
-  if (said.has('one #Word? link') && said.has('and|everything|all|them')) return true;
-  if (target && !recipient && said.ends("for #Person, #Person 's link")) return true;
+/** Whether the words have the wording, and all the same mean something else. */
+function isMistaken(name: Name, { target, folder, title }: Found, said: Phrase): boolean {
+  if (/^list|^read/.test(name) && (said.starts(NO_QUESTION) || said.has('with me|us'))) return true;
+  if (name === 'listLinks') return said.starts(NEW_LINK) && !said.starts('links');
+  if (name === 'move' && target?.is === 'folder') return true;
+  // A link is to one file, and is the same for everyone.
+  if (said.has('one #Word? link, separate links') && said.has('and|everything|all')) return true;
+  // "Send a.pdf to Invoices" may be a move.
+  if (name === 'share' && said.ends(TO_PLACE) && !said.ends('#Person')) return said.starts('send');
   if (!folder?.name || said.has('folder|into|#Quoted')) return false;
   // What is sent "to Ana", "in colour" or "in March" does not go to a folder of that name.
   const isManner = /^\p{Ll}/u.test(folder.name) || said.has(`in ${MANNER}`);

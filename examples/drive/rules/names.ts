@@ -12,23 +12,22 @@ export const RUNS_ON = `and|#Comma|:|or|by|with|per|url|so|that|which|where|ever
   #Infinitive the|my|#File, list|show files|folders|links`;
 /** With its capital, the small word in "To Do" or "My Photos" is part of the name. */
 const TITLED = /^(?:To|In|My|Our|The|A) \p{Lu}\p{Ll}+$/u;
-/** In lower case, these come after a name. With capitals, they may be part of one. */
-const AFTERWORD = / (?:since|till|over|via|thanks|ok|okay|yeah|would|should|could|[-(] ?[a-z]+)\b/;
+/** In lower case these come after a name, as does the end of "Legal for safekeeping". */
+const AFTERWORD = / (?:since|till|over|via|thanks|ok|okay|yeah|would|should|[-(] ?[a-z]+)\b/;
+const TRAILS_OFF = /^\p{Lu}.* (?:for|from|on) \p{Ll}\S*$/u;
 const CUT_OFF = `${DETERMINER}|of|for|from|on|off|me|next|first|read-only|deleted|here|#Adverb`;
 const ANY_FILE = `${DETERMINER}|any? more|new|next? file|upload, something|anything else|new?`;
 const NO_TITLE = 'from|for|to|of|more|less|over|up|all|they|one|nothing|everything, #Number files';
 /** What people ask and wait for that no upload link brings. */
-const NOT_A_FILE = `approval|access|permission|help|go-ahead|sign-off|ok|email|message|reply|answer,
-  response|payment|chance|back|home|time|link|folder|review|comment|feedback|money|opinion|thought,
-  input|decision|signal|meeting|call|confirmation|update|news|refund|hour|day|week|#WeekDay,
-  number|password|advice|availability`;
+const NOT_A_FILE = `approval|access|password|permission|help|go-ahead|sign-off|ok|email|reply,
+  message|answer|response|payment|chance|back|home|time|link|folder|review|comment|feedback|money,
+  opinion|thought|input|decision|signal|meeting|call|confirmation|update|news|refund|hour,
+  day|week|number|#WeekDay`;
 /** Other drives have these places. A new folder of that name is not what was asked for. */
 export const ELSEWHERE = `trash|bin|root|drive|computer|laptop|phone|desktop|dropbox|onedrive|s3,
   disk|icloud|sharepoint|slack|youtube|jpg|jpeg|png|webp|avif|pdf|#WeekDay, #Word drive|bin`;
-const NOT_A_FOLDER = `${ELSEWHERE}, one|folders|here|another|different|other|new|somewhere|top|right,
-  correct|proper|usual|relevant|appropriate|landscape|portrait|order|format|#Address`;
-/** In "Legal for safekeeping", the name ends where its capitals do. */
-const TRAILS_OFF = /^\p{Lu}.* (?:for|from|on) \p{Ll}\S*$/u;
+const NOT_A_FOLDER = `${ELSEWHERE}, one|folders|here|another|different|other|new|somewhere|top,
+  right|correct|proper|usual|relevant|appropriate|landscape|portrait|order|format|#Address`;
 
 /** A name to give to something. No lookup will catch a mistake, so it must swallow nothing else. */
 export function newName(words: Phrase, unfit: Terms): string | undefined {
@@ -52,14 +51,14 @@ export function wanted(words: Phrase): { title?: string } | undefined {
 
 export function folderIn(words: Phrase): FolderPhrase | undefined {
   if (words.only('it|there, the|this|that same|new? folder')) return {};
-  if (/^(?:My|Our) \p{Lu}\p{Ll}+$/u.test(words.text)) return { name: words.verbatim() };
+  if (TITLED.test(words.text) && words.starts('my|our')) return { name: words.verbatim() };
   const article = words.lead('the|my|our|a whole|entire? [of the]?');
   const noun = words.lead('new? folder|directory #Called?') ?? words.trail('folder|directory');
   // With no "folder" and no capital, "the cloud" or "the news" is just a noun.
   if (article && !noun && !words.has('#Capital|#Quoted|inbox|archive')) return undefined;
-  if (words.has(`folder|#File|its|from|${DETERMINER}`) || words.starts('for')) return undefined;
-  if (TRAILS_OFF.test(words.text)) return undefined;
+  if (words.has(`folder|#File|its|from|${DETERMINER}`) || words.starts('for')) return;
+  const trailsOff = !words.is('#Quoted') && TRAILS_OFF.test(words.text);
   const unfitName = noun ? '' : ELSEWHERE;
   const name = newName(words, words.is('#Capital') ? unfitName : NOT_A_FOLDER);
-  return name ? { name } : undefined;
+  return name && !trailsOff ? { name } : undefined;
 }

@@ -6,7 +6,8 @@ import { GRAMMAR, type Read } from './grammar.js';
 import { addStep } from './sequence.js';
 import { WHEN } from './vocabulary.js';
 
-const WHAT_THEN = 'What should I do then?';
+const OBJECT = '#Preposition|to|#File|folder|files|links';
+const AT_ONCE = 'now|immediately, right|straight away';
 
 /** A request as steps in the order to take them, and the clauses that were not understood. */
 export interface ParsedRequest {
@@ -23,13 +24,12 @@ export function parseRequest(text: string): ParsedRequest {
   const parts = withTrailingConditions(readRequest(text, GRAMMAR));
   let gap: Gap | undefined;
   for (const [at, part] of parts.entries()) {
-    const { words, meaning, isRemark } = part;
-    const said = plain(words);
-    if (isRemark) remarks.push(said.text);
-    else if (!meaning || isBare(part) || isOutOfTurn(part, steps)) unknown.push(said.text);
+    const [said, meaning] = [plain(part.words), part.meaning];
+    if (part.isRemark) remarks.push(said.text);
+    else if (!meaning || isOutOfPlace(part, steps)) unknown.push(said.text);
     else if ('missing' in meaning) gap ??= amid(parts, at, meaning);
     else if (meaning.length === 1 && said.starts(WHEN) && !parts[at + 1]) {
-      gap ??= amid(parts, at, { missing: WHAT_THEN, before: `${said.text} ,`, after: '' });
+      gap ??= amid(parts, at, { missing: 'What should I do then?', before: `${said.text} ,` });
     } else {
       const isAdded = meaning.every((each) => addStep(steps, each, said));
       // What follows a part that is missing or unknown may make sense once that is mended.
@@ -40,16 +40,11 @@ export function parseRequest(text: string): ParsedRequest {
   return { steps, unknown, remarks, gap };
 }
 
-/** In "share a.pdf with Bob and sing", the last word is no second file. */
-function isBare({ words, borrowed }: Read): boolean {
-  const hasObject = words.has('#Preposition|to|#File|folder|files|links');
-  return !!borrowed && (!hasObject || words.starts('#Infinitive #File'));
-}
-
-/** Steps are taken in the order that they are said, which "but first" or "now" may go against. */
-function isOutOfTurn({ words, joint }: Read, steps: readonly Step[]): boolean {
-  const isWaiting = steps.some((step) => step.do.startsWith('await'));
-  if (isWaiting && words.has('now, right|straight away') && !words.starts(WHEN)) return true;
+/** Whether what joins a part to the steps before it may change what it means, or when it is due. */
+function isOutOfPlace({ words, joint, borrowed }: Read, steps: readonly Step[]): boolean {
+  // In "share a.pdf with Bob and sing", the last word is no second file.
+  if (borrowed) return !words.has(OBJECT) || words.starts('#Infinitive #File');
+  if (steps.some((step) => step.do.startsWith('await')) && words.has(AT_ONCE)) return true;
   // "Has Tom opened it? Then revoke it" sets a condition.
   if (steps.at(-1)?.do === 'listLinks' && /\?.*(?:then|so)/i.test(joint.text)) return true;
   return steps.length > 0 && (joint.has('but') || words.starts('please? first'));
@@ -70,7 +65,7 @@ function withTrailingConditions(parts: Read[]): Read[] {
 }
 
 /** A gap in one clause, as a gap in the whole request. */
-function amid(parts: readonly Read[], at: number, { missing, before, after }: Gap): Gap {
+function amid(parts: readonly Read[], at: number, { missing, before, after = '' }: Gap): Gap {
   const written = parts.map(({ joint, words }) => `${joint.text || '\n'} ${words.text} `);
   const [start, end] = [written.slice(0, at).join(''), written.slice(at + 1).join('')];
   return { missing, before: `${start}\n${before} `, after: ` ${after} ${end}` };

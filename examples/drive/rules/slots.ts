@@ -3,7 +3,7 @@ import type { Action } from '../../shared/reading/understand.js';
 import type { LinkKind, Shape } from '../store/drive.entities.js';
 import { isJustMade, type FolderPhrase, type Target } from './command.js';
 import { folderIn, newName, wanted } from './names.js';
-import { people, targetIn } from './targets.js';
+import { inFolder, people, targetIn } from './targets.js';
 import { AND, KIND, VERB } from './vocabulary.js';
 
 /** What the slots of a wording held. */
@@ -20,6 +20,7 @@ export interface Found {
   readonly same?: boolean;
 }
 
+const IMAGES = { thumbnail: 'thumbnail|thumb', preview: 'preview|preview-size|rendition' };
 const SIDES = { thumbnail: 320, preview: 1280 };
 const KINDS = { share: 'share', review: 'review|feedback', request: 'upload|request' };
 const FORMATS = { jpeg: 'jpg|jpeg|jpgs|jpegs', png: 'png|pngs', webp: 'webp|webps', avif: 'avif' };
@@ -27,14 +28,12 @@ const FORMATS = { jpeg: 'jpg|jpeg|jpgs|jpegs', png: 'png|pngs', webp: 'webp|webp
 const SEVERAL = 'and|&|everyone|everybody|each|whole|entire|another|second|last|else';
 /** These say what a folder is to be like, and so are no name for it. */
 const UNFIT = 'empty|public|private|shared|secret|hidden|new';
+const NO_NAME = /(?:^| )(?:the|my|our) |^(?:an?|some|two|three|on|of|from) /;
 
 /** How each slot of the wordings is read. */
 export const SLOTS: Record<string, Action<Found>> = {
   target: field('target', targetIn),
-  within: (words) => {
-    const folder = folderIn(words);
-    return folder && { target: { is: 'contents', folder } };
-  },
+  within: field('target', (words) => inFolder(words, 'contents')),
   // "Add Tom to the Launch folder" is about access, and "add subtitles to it" about editing.
   file: field('target', (words) => words.has(`#File|#Quoted|it|them|${KIND}`) && targetIn(words)),
   lone: field('target', (words) => words.is('#File|#Quoted') && targetIn(words)),
@@ -49,13 +48,11 @@ export const SLOTS: Record<string, Action<Found>> = {
   request: field('request', (words) => wanted(words)?.title),
   same: (words) => words.only('it|they|them, the? first|next? one') && { same: true },
   folder: field('folder', folderIn),
-  namedFolder: field('folder', (words) => isNamedFolder(words) && folderIn(words)),
+  namedFolder: field('folder', namedFolder),
   there: (words) => words.only('there|inside|its') && { folder: {} },
   shape: field('shape', shapeIn),
   link: field('link', linkIn),
   recipient: (words) => (words.only('me|us') ? {} : field('recipient', people)(words)),
-  // "Send a.pdf to Invoices" may be a move.
-  addressee: field('recipient', (words) => !isCommonName(words) && people(words)),
   sender: field('recipient', (words) => people(words, true)),
   someone: (words) => !words.has(SEVERAL) && !!people(words, true) && {},
 };
@@ -67,20 +64,13 @@ function field<Key extends keyof Found>(key: Key, read: Action<Found[Key]>): Act
   };
 }
 
-function isCommonName(words: Phrase): boolean {
-  const isCommon = words.is('#Capital') && words.is('#Plural|#Verb|#Adjective');
-  return words.has('archive') || (isCommon && !words.is('#Person'));
-}
-
-function isNamedFolder(words: Phrase): boolean {
-  return (
-    words.has('folder|#Capital|#Quoted') && !words.has('i|file|on|of|for') && !words.starts(VERB)
-  );
+function namedFolder(words: Phrase): FolderPhrase | undefined {
+  if (words.has('i|file|on|of|for') || words.starts(VERB)) return undefined;
+  return words.has('folder|#Capital|#Quoted') ? folderIn(words) : undefined;
 }
 
 function folderNames(words: Phrase): string[] | undefined {
-  if (/(?:^| )(?:the|my|our) |^(?:an?|some|two|three|on|of|from) /.test(words.text)) return;
-  if (words.has('#File')) return undefined;
+  if (words.has('#File') || NO_NAME.test(words.text)) return undefined;
   const items = words.items(AND);
   const names = items.flatMap((name) => newName(name, name.is('#Capital') ? 'new' : UNFIT) ?? []);
   return names.length === items.length ? names : undefined;
@@ -88,17 +78,14 @@ function folderNames(words: Phrase): string[] | undefined {
 
 function shapeIn(words: Phrase): Shape | undefined {
   // "Into Thumbnails" is a folder, and "200px smaller" no size.
-  if (/\b(?:in|into|to) (?:Thumb|Preview)/.test(words.text)) return undefined;
-  if (words.starts('image|file|copy') || words.has('px|pixel|#Size smaller')) return undefined;
-  const kind = words.choose({
-    thumbnail: 'thumbnail|thumb',
-    preview: 'preview|preview-size|rendition',
-  });
+  if (/ (?:in|into|to) (?:Thumb|Preview)|(?:px|pixels) smaller/.test(` ${words.text}`)) return;
+  if (words.starts('image|file|copy')) return undefined;
+  const kind = words.choose(IMAGES);
   const side = words.value('#Number -? px|pixel, to|at #Number px|pixel?') ?? (kind && SIDES[kind]);
   const [width, height] = words.value<(number | undefined)[]>('#Size') ?? [side, side];
   const format = words.choose(FORMATS);
-  words.drop(`a|an|some|new|small|smaller|quick|with|and|within|down|to|at|as|into|in|be|-|format|file,
-    image|version|copy|resize|size|#Comma|(|)|max|box, so that? it, fit within?, at most`);
+  words.drop(`a|an|some|new|small|smaller|quick|with|and|within|down|to|at|as|into|in|be|-|file,
+    format|image|version|copy|resize|size|#Comma|(|)|max|box, so that? it, fit within?, at most`);
   return (width ?? height ?? format) ? { width, height, format } : undefined;
 }
 

@@ -1,4 +1,4 @@
-import type { Phrase } from '../../shared/reading/phrase.js';
+import { Phrase } from '../../shared/reading/phrase.js';
 import type { Target } from './command.js';
 import { ELSEWHERE, folderIn, RUNS_ON } from './names.js';
 import { AND, DETERMINER, KIND, LIMIT, NOTES, VERB, WHEN } from './vocabulary.js';
@@ -18,35 +18,36 @@ const NOBODY = `#Number|#WeekDay|#Month|#Preposition|#File|google|nobody|noone|a
 /** In "when Tom forgets to send it", the second word is no part of who he is. */
 const DEED = '#Person|client|someone #Verb, #Word forget|fail|refuse|decline|stop|finish|agree|try';
 /** The drive finds files by name, and cannot pick them by what they are like. */
-const SELECTION = `all|every|each|any|a|an|some|whatever|whichever, my screen,
-  the? rest|other|remaining|original, the|my? [#Superlative|latest|last|blurry|old|older|large|big|recent|duplicate]`;
-const STRAY = `everything|something|anything|not|no|for|to|on|of|with|up|away|back|out|over|from|off,
-  #Capital? 's? access, only|please|i|we|can|could|${WHEN}, [${VERB}] #Word`;
+const SELECTION = `all|every|each|any|a|an|some|whatever|whichever, my screen, the? rest|original,
+  the? other|remaining|older, the|my? #Superlative|latest|last|blurry|old|large|big|recent|duplicate`;
+const STRAY = `everything|something|anything|not|no|for|to|on|of|with|up|away|back|out|over|from,
+  #Capital? 's? access, off|only|please|i|we|can|could|${WHEN}, [${VERB}] #Word`;
 const CLAUSE = `everything|me|you|i|we|it|folder|link|to|#Preposition|#Size|pngs|jpgs|jpegs|pdfs,
-  ${LIMIT}, #Word the|a|is|has|can`;
+  sorry, ${LIMIT}, #Word the|a|that|is|has|can`;
 
 export function targetIn(words: Phrase): Target | undefined {
   if (words.only(THEM)) return { is: 'pronoun', plural: true };
   const pronoun = words.only(THE_ONE);
   if (pronoun) return { is: 'pronoun', plural: /(?<!thi)s$/i.test(pronoun.text) };
-  const within = words.lead(WITHIN);
-  if (within || words.starts('the|my|our? folder') || / folder$/i.test(words.text)) {
-    const folder = folderIn(words);
-    return folder && { is: within ? 'contents' : 'folder', folder };
-  }
+  if (words.lead(WITHIN)) return inFolder(words, 'contents');
+  if (words.starts('the|my|our? folder') || / folder$/i.test(words.text)) return inFolder(words);
   words.lead('these|both|the two|three? following? files :?, both');
-  const isClosed = words.has('and');
-  const items = words.items(AND);
-  if (items.some(isMoreThanAName) || (items.length > 1 && !isList(items, isClosed))) return;
+  // After a comma or an "and" may come an afterthought or an instruction, and no second name.
+  const isOrder = words.has('#Comma|and #Infinitive #Word|#File');
+  const isCutOff = words.has('#Comma') && !words.has('and') && !words.ends('#File|#Quoted');
+  const items = words.items(AND).flatMap(unpacked);
+  if (isOrder || isCutOff || items.some(isMoreThanAName)) return undefined;
   const written = items.map((item) => item.text.replace(/["“”‘’«»]|(?<!\w)'|'(?!\w)/g, ''));
   return { is: 'names', names: items.map(withoutArticle), written };
 }
 
-/** After a comma or an "and" may come an afterthought or an instruction, and no second name. */
-function isList(items: readonly Phrase[], isClosed: boolean): boolean {
-  const bare = items.filter((item) => !item.has('#File|#Quoted'));
-  const isOrder = items.slice(1).some((item) => item.starts('#Infinitive #Word|#File'));
-  return !isOrder && bare.every((item) => isClosed && !item.has('to|that|this|sorry|#Pronoun'));
+export function inFolder(words: Phrase, is: 'folder' | 'contents' = 'folder'): Target | undefined {
+  const folder = folderIn(words);
+  return folder && { is, folder };
+}
+
+function unpacked(item: Phrase): Phrase | Phrase[] {
+  return item.values<boolean>('#File')[0] ? new Phrase(item.text).items(AND) : item;
 }
 
 function withoutArticle(name: Phrase): string {
@@ -57,16 +58,16 @@ function withoutArticle(name: Phrase): string {
 
 /** Words after a pronoun, a quotation or an extension are a condition, as in "a.pdf for a week". */
 function isMoreThanAName(name: Phrase): boolean {
-  if (name.isRead || name.is(`${DETERMINER}? file?`) || name.starts(STRAY)) return true;
+  if (name.isRead || name.is(`${DETERMINER}? file?, #FirstName`) || name.starts(STRAY)) return true;
   if (name.slice(0, -1).has('it|them|#File|#Quoted|except|excluding|than|apart')) return true;
   if (/^(?:\p{Lu}\S* (?:of )?)+\p{Lu}\S*$/u.test(name.text)) return false;
   if (name.has('#File')) return name.has(name.starts('#Capital') ? 'link' : 'of|for|on|link|#Size');
   const isNoFile = name.starts(SELECTION) || name.is(`${DETERMINER}|this? [${ROLE}|account|drive]`);
-  if (name.slice(1).ends('#Adverb') && !name.ends('#Capital')) return true;
-  return name.has(CLAUSE) || (isNoFile && !name.has('#Capital|#Quoted'));
+  const isManner = name.slice(1).ends('#Adverb') && !name.ends('#Capital');
+  return name.has(CLAUSE) || isManner || (isNoFile && !name.has('#Capital|#Quoted'));
 }
 
-/** Who is meant, if the words are people. Any one noun can be someone, but in a list only a role. */
+/** Who is meant, if the words are people. Any noun can be someone, but in a list only a role. */
 export function people(words: Phrase, acts: boolean = false): string | undefined {
   const items = words.slice().items(`${AND}, or|&`);
   const isPerson = (person: Phrase): boolean => {

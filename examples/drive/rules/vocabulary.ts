@@ -22,17 +22,17 @@ export const MAKE = `[${WANT}, give|send me|us, gimme, set|spin|whip|knock up, s
   sort out, [make|create|generate|prepare|get|start|open|add|produce|provide|return|grab|build|do,
   issue|render] me|them|him|her?]`;
 export const RESIZE = '[resize|scale|shrink|downsize|downscale|reduce|rescale|size down?]';
-export const SEND =
-  '[send|upload|drop|submit|deliver|provide|supply|hand me|us? over|in|off|back?]';
+export const SEND = '[send|upload|drop|submit|deliver|provide|supply|hand me|us? over|in|back?]';
 
 const pixels = (size: Phrase): number | undefined => size.value('#Number');
 const PIXELS = '#Number -? px|pixel? -?';
 const side = (words: string): string =>
   `${PIXELS} in? ${words}, a? max|maximum? ${words} of|to|=|:? #Number px|pixel?`;
 
-/** Words that count as one. A size is a width and a height. */
+/** Words that count as one, such as a long list of files. A size is a width and a height. */
 export const THINGS: Thing[] = [
   ['When', '#Comma? but? only? as soon as, #Comma? but? only when|once|after|if', () => true],
+  ['File', '#File #Comma #File #Comma #File [#Comma #File]*', () => true],
   ['Now', 'at the moment', () => true],
   ['When', 'the? next|first time, the moment', () => true],
   ['Called', 'called|named|titled|entitled|labelled|labeled, with the? name|title', () => true],

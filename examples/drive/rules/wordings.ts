@@ -32,9 +32,9 @@ const SO_FAR = '[yet|currently|exist|be|there|active|#Now, so far, in here, in m
 
 /** What can be asked for. Those that change nothing come first. */
 export const ACTIONS = {
-  help: `help me?, who are you, how do this|you|it work, how can you help me?, ${ASKING} your capabilities,
+  help: `help me?, who are you, how [do this work, can you help me?], ${ASKING} your capabilities,
     [tell|show me]? what [kind|sort of things, else]? [can|do you, you can, can i ask you to?]
-      [do, help me? with]?, what can i do here?, how do i use this|you, what be my options`,
+      [do, help me? with]?`,
   tell: 'tell|notify|ping|alert me|us, let me|us know, report back, set|sort that|it up|out',
   showLink: 'give|send|show|return me|us? the resulting? link|url [to me|us, back]?',
   showSame: 'show|list|return|give|send|read me|us? it|them out|back? [to me|us]?',
@@ -43,12 +43,11 @@ export const ACTIONS = {
   listLinks: `${ASKING} [[open|public|active|live, my|all|the] share|review|upload?]*
       link|url|shared|sharing|public ${ASKING} [open|active|live|publicly|point ${ASKING}]?
       ${OF} ${SO_FAR},
-    who [have access to, can see] {target}, ${ASKING} files|everything ${ASKING} public|shared,
+    ${ASKING} files|everything ${ASKING} public|shared,
     [have|do, check|see if|whether] {someone} have? [open|view|seen, look at] {target} yet?,
     [have|be, check|see if|whether, how many times have|be] {target} have|be? been|being?
       [opened|viewed|seen, shared|public [with anyone]?] yet?,
-    [do, check if|whether] {target} have a|any public|share? link,
-    how many views|opens do|have {target} have|get|had?`,
+    [do, check if|whether] {target} have a|any public|share|active? link`,
   review: `[${MAKE}, request]? ${A} [review|feedback|comment link|page|url, review] [${OF}, {lone}]
       [for|from {recipient}]?,
     ${MAKE}? ${WAY} [for, to|for collect|get|gather] ${NOTES}|review ${OF},
@@ -57,12 +56,11 @@ export const ACTIONS = {
       [from {recipient}]?,
     ask {recipient} for some|their|his|her? ${NOTES}|thoughts [on|about {target}+]?,
     [${ASK} {recipient} to? [be able to]?, ${MAKE} ${WAY} ${WHO_CAN}, {sender} need|want to]
-      ${GIVE_NOTES} {target}+, get|have {target}+ reviewed [by {recipient}]?,
+      ${GIVE_NOTES} {target}+,
     share|send|put|open|make|set|submit|get up|out? {target}+ [with|to {recipient}]?
       up|out|available|ready? [for|to review|${NOTES}, so that? {someone} can ${GIVE_NOTES} it?]
       [by|with|from {recipient}]?`,
-  readNotes: `how many ${NOTES} do {target} have, do|have {target} have|get|had any ${NOTES} yet?,
-    check {target} for ${NOTES}, tell me what it|they say,
+  readNotes: `how many ${NOTES} do {target} have, check {target} for ${NOTES}, tell me what it say,
     ${ASKING} [have|do|be|what {someone}, {someone} 's]? [new|latest|review|reviewer|leave|left]*
       any? ${NOTES}|say|write ${ASKING} [{someone}? have? [leave|left|write|receive, come in]]?
       ${ASKING} [on|for|about {target}+]? ${SO_FAR}`,
@@ -72,14 +70,12 @@ export const ACTIONS = {
     [list|show|display|open|browse|ls|view, [let me]? [have|take a]? look in|inside, let me see,
       pull up] me? {namedFolder}`,
   unshare: `[unshare|unpublish, stop share, [turn off, disable|end|revoke|remove] sharing on|for|of,
-      revoke|remove|cut|block|disable|end off? all? public? access to|for|from] {target}+,
-    stop sharing, unshare, make {target}+ private again?, take {target}+ offline,
-    turn sharing off ${OF}, i|we do not want {target}+ to? be? shared [anymore, any more|longer]`,
+      revoke|remove|cut|block|disable|end off? all? public? access to|for|from] [{target}+]?,
+    make {target}+ private again?, i|we do not want {target}+ to? be? shared [anymore, any more]`,
   closeRequests: `[${STOP}, ${CLOSE}] uploads|submissions to|into|in|for|on {folder},
     ${STOP} files to|into|in {folder}`,
   revoke: `${CLOSE} only? {link} [[for|to|of|on|from, associated with] {target}+]?,
-    ${CLOSE} the? {target} 's? {link}, turn|switch|shut|take {link} ${OF} off|down|offline,
-    revoke {target}+`,
+    turn|switch|shut|take {link} ${OF} off|down|offline, revoke {target}+`,
   request: `${MAKE}? [${A} ${UPLOAD_LINK}, ${WAY}] ${WHO_CAN} ${SEND} {title} ${WANTED},
     ${MAKE}? ${A} [[file? request, ${UPLOAD_LINK}] to|from {sender} for, request link? for|#Called,
      
@@ -88,18 +84,16 @@ export const ACTIONS = {
     ${MAKE}? ${A} ${UPLOAD_LINK} [${WANTED} [for {title}]?, for {folder} folder],
     [${ASK} {sender} to? [be able to]?, give|send {sender} ${WAY} to, {sender} [will|should be?, be,
       be go to, need|have|want to]] ${SEND} [{title} ${WANTED}, ${WHERE}],
-    [ask|chase {sender} for, send|give {sender} a|an ${UPLOAD_LINK} for] {title} ${WANTED},
-    [request|collect|gather|receive, ask for, start collect] {theirs} ${WANTED},
-    request {title} from {recipient},
+    [request, ask|chase {sender} for, send|give {sender} a|an ${UPLOAD_LINK} for] {title}
+      ${WANTED}, [collect|gather|receive, ask for, start collect] {theirs} ${WANTED},
     [get|grab|obtain me|us?, ${WANT}] {unnamed} from|off {recipient} ${WANTED}`,
   share: `[${MAKE}, publish|share]? ${A} share|sharing|shareable|sharable|download|view|direct|folder?
       link|url [${OF}, {lone}] [for {recipient}]?, make|create|generate the link ${OF},
-    share [with {recipient}]?,
     [turn on, enable] link? sharing for|on {target}+, ${WANT} {file}+ shared [with {recipient}]?,
     share|publish {target}+ [with {recipient}]? [publicly|instead, via|by|as|with a? link]?,
     make {target}+ publicly? public|shareable|available|accessible|downloadable
-      [to|for {recipient} [with the link]?, via|by a? link]?,
-    send|get {target}+ over? to {addressee} [as|via a link]?,
+      [to|for {recipient} [with the link]?, via|by a? link]?, share [with {recipient}]?,
+    send|get {target}+ over? to {recipient} [as|via a link]?,
     give|send|get|grant {recipient} [access to {target}+, ${A} link ${OF}],
     [let {recipient}, allow {recipient} to, ${MAKE} ${WAY} ${WHO_CAN},
       ${WANT} {recipient} to [be able to]?] see|view|download|read|watch|access {target}+`,
@@ -112,13 +106,11 @@ export const ACTIONS = {
     [${MAKE} a|an|the, new] new? {shortNames} folder, [mkdir, a? folder #Called] {names}`,
   createFolders: `${MAKE} the|these|some? following? #Number? new? folders #Called|#Comma|:|for?
     {names}+`,
-  move: `${MOVE} [all? the|my? files, everything] [from, out of] {within} over? ${WHERE},
-    ${MOVE} [{target}+, {lone} [from, out of] #Capital #Capital?] over|across|back? ${WHERE},
+  move: `${MOVE} [{target}+, {lone} [from, out of] #Capital #Capital?] over|across|back? ${WHERE},
     send|get {target}+ to|into {folder} folder, add {file} to|into {folder},
-    add the {target} to {folder} folder,
     {target}+ [should|can go|be, need to go, goes|belong] ${WHERE}, ${WANT} {lone} in {namedFolder},
     ${WANT} {file}+ moved|put ${WHERE}, take {target}+ and ${MOVE} it|them ${WHERE},
-    empty {within} into {folder}`,
+    add the {target} to {folder} folder, empty {within} into {folder}`,
   awaitNotes: `[watch|monitor, keep an eye on] {target} for new|any? ${NOTES}`,
   awaitFolder: `[watch|monitor, keep an eye on] [{folder} for any? new? file|upload, {namedFolder}]`,
 };
