@@ -49,7 +49,7 @@ export type Step = Command & { readonly said: string };
 export const RENDITION = /^(?:thumbnail|rendition|preview|resized image|copy|copie)s?$/i;
 
 /** Whether the target is "it" or "the thumbnail", and no file's own name. */
-export function isJustMade(target: Target): boolean {
-  if (target.is === 'names') return target.names.every((name) => RENDITION.test(name));
-  return target.is === 'pronoun';
+export function isJustMade(target?: Target): boolean {
+  if (target?.is === 'names') return target.names.every((name) => RENDITION.test(name));
+  return target?.is === 'pronoun';
 }

@@ -17,11 +17,11 @@ const WAIT = `i|we? be? wait for|on, [watch out?, hold on, keep an eye out] for,
   i|we be expect, notify|alert|ping me of|to|on`;
 /** With one of these, a remark asks for more than a link gives, or takes a request back. */
 const DEMANDS = `only|alone|until|password|expire|destination|target|format|rights|same|rest|joke,
-  can|to edit|change|sign|approve|delete, i|we mean, my|our mind, folder be #Capital, ${TIME}`;
+  signature, can|to edit|change|sign|approve|delete, i [mean, be wrong], my mind, folder be #Capital`;
 /** After a step, any other remark may be a correction to it. */
 const HARMLESS = `i|we [can, have somewhere|not, need|want it|them for], that|which|to|since|as,
-  it|they be [too? big|huge|large|heavy|urgent|ready|done|final, for], #Word #Word? #Word? can
-  [see|view|read|watch|look|download|print|catch|listen|send|upload|review, leave? ${NOTES}]`;
+  it|they be [too? big|huge|large|heavy|urgent|ready|done|final, for], #Word #Word? #Word? [can
+  see|view|read|watch|look|download|print|catch|send|upload|comment|leave, be|have wait|ask]`;
 
 export const GRAMMAR: Grammar<Meaning[] | Gap> = {
   things: THINGS,
@@ -37,25 +37,31 @@ function isTooLong({ words }: Phrase): boolean {
 }
 
 function isLimit(remark: Phrase, before?: Read, next?: Read): boolean {
-  const [done = [], due = []] = [before, next].map((part) => [part?.meaning ?? []].flat());
-  const deeds = [...done, ...due].flatMap((each) => ('do' in each ? each : []));
-  const isBeside = (name: Meaning['do']): boolean => deeds.some((each) => each.do === name);
+  const [done, due] = [meaningsOf(before), meaningsOf(next)];
+  const isBeside = (name: string): boolean => [...done, ...due].some((each) => each.do === name);
   // What the user will do with a link is their own affair.
   const words = remark.slice().drop('i|we can|have? send|upload|sent, i|we have|need not');
   // "Bob may not see it" bears on a link that is made, and only explains one that is revoked.
-  const bears = done.some((each) => 'do' in each && !/^revoke|^unshare|^close|^list/.test(each.do));
+  const bears = done.some((each) => !/^revoke|^unshare|^close|^list/.test(each.do));
   const mayLimit = bears || (done.length > 0 && !!next?.words.has('it|them|link'));
-  // After two things have been spoken of, "it" could be either.
+  // "It" could be either of two files, and "I'll check it and then share it" is all one story.
   const named = Phrase.of(before?.words ?? new Phrase(), remark).values('#File');
+  const goesOn = next?.joint.has('and|#Then') && !next.words.starts('need|want|would|i|we');
   return (
-    words.has(done.length > 0 ? `${DEMANDS}, folder` : DEMANDS) ||
-    (mayLimit && (words.has(`${LIMIT}, #Number|#Size|${WHEN}`) || !remark.starts(HARMLESS))) ||
-    (remark.has('#File') && (mayLimit || named.length > 1)) ||
+    words.has(`${DEMANDS}, ${TIME}`) ||
+    (done.length > 0 ? words.has('folder') : !!goesOn) ||
+    (mayLimit && (words.has(`${LIMIT}, nobody|#Number|${WHEN}`) || !remark.starts(HARMLESS))) ||
+    (words.has('#File') && (mayLimit || named.length > 1)) ||
+    (words.has('#File|private|confidential|stay') && !!next?.words.has('everything')) ||
     (isBeside('render') && words.has('#Size|px|pixel|jpg|jpeg|png|webp|avif')) ||
     (isBeside('share') && words.has(`${NOTES}|review|think`)) ||
-    (!isBeside('request') && words.has('send|upload|submit|add')) ||
-    deeds.some((each) => each.do === 'request' && each.title === 'files')
+    (!isBeside('request') && words.has('send|upload|submit|add, to share it|them')) ||
+    [...done, ...due].some((each) => each.do === 'request' && each.title === 'files')
   );
+}
+
+function meaningsOf(part?: Read): Meaning[] {
+  return Array.isArray(part?.meaning) ? part.meaning : [];
 }
 
 /** A clause as what is to happen and what is to be done, in that order. */

@@ -40,7 +40,7 @@ function complete(name: Name, found: Found, said: Phrase): Meaning | Meaning[] |
   const folders = names.map((each): Meaning => ({ do: 'createFolder', name: each }));
   // "A folder called Sales and Marketing" may be one name, or a name and an instruction.
   if (name === 'createFolder') return names.length > 1 ? undefined : folders;
-  if (name === 'createFolders') return folders;
+  if (name === 'createFolders') return names.length > 1 ? folders : undefined;
   if (name === 'listFiles') return { do: name, folder };
   if (name === 'listLinks' && target.is === 'folder') return { do: name, folder: target.folder };
   if (name === 'listLinks') return { do: name, target: found.target };
@@ -51,7 +51,6 @@ function complete(name: Name, found: Found, said: Phrase): Meaning | Meaning[] |
   if (name === 'revoke') return revocation(found, said);
   if (name === 'closeRequests') return folder && { do: name, folder, single: false };
   if (name === 'awaitFolder') return folder && { do: name, folder };
-  if (name === 'awaitFiles') return { do: 'awaitUpload' };
   if (name === 'awaitUpload') return delivery(found, said);
   if (name === 'awaitNotes' || name === 'awaitOpen') return { do: name, target };
   const hasTarget = name === 'unshare' || name === 'readNotes' || name === 'awaitImage';
@@ -62,7 +61,7 @@ function complete(name: Name, found: Found, said: Phrase): Meaning | Meaning[] |
 function isMistaken(name: Name, { target, folder, title }: Found, said: Phrase): boolean {
   if (/^list|^read/.test(name) && (said.starts(NO_QUESTION) || said.has('with me|us'))) return true;
   if (name === 'listLinks') return said.starts(NEW_LINK) && !said.starts('links');
-  if (name === 'move' && target?.is === 'folder') return true;
+  if ((name === 'move' && target?.is === 'folder') || said.starts('remind me|us to')) return true;
   // A link is to one file, and is the same for everyone.
   if (said.has('one #Word? link, separate links') && said.has('and|everything|all')) return true;
   // "Send a.pdf to Invoices" may be a move.

@@ -8,12 +8,12 @@ import { DETERMINER, INTO, LIMIT, NOTES, WHEN } from './vocabulary.js';
 
 /** An unquoted name with one of these probably runs on into a condition or another instruction. */
 export const RUNS_ON = `and|#Comma|:|or|by|with|per|url|so|that|which|where|every|each|at|is|are,
-  was|been|being|like|as|it|them|#Quoted|#Called|${INTO}|${WHEN}, ${LIMIT}, link for|to|of,
-  #Infinitive the|my|#File, list|show files|folders|links`;
+  was|been|being|should|like|as|etc|what|it|them|#Quoted|#Called|${INTO}|${WHEN}, ${LIMIT},
+  link for|to|of, #Infinitive the|my|#File, list|show files|folders|links`;
 /** With its capital, the small word in "To Do" or "My Photos" is part of the name. */
 const TITLED = /^(?:To|In|My|Our|The|A) \p{Lu}\p{Ll}+$/u;
 /** In lower case these come after a name, as does the end of "Legal for safekeeping". */
-const AFTERWORD = / (?:since|till|over|via|thanks|ok|okay|yeah|would|should|[-(] ?[a-z]+)\b/;
+const AFTERWORD = / (?:since|till|through|over|via|thanks|ok|okay|yeah|would|[-(] ?[a-z]+)\b/;
 const TRAILS_OFF = /^\p{Lu}.* (?:for|from|on) \p{Ll}\S*$/u;
 const CUT_OFF = `${DETERMINER}|of|for|from|on|off|me|next|first|read-only|deleted|here|#Adverb`;
 const ANY_FILE = `${DETERMINER}|any? more|new|next? file|upload, something|anything else|new?`;
@@ -22,7 +22,7 @@ const NO_TITLE = 'from|for|to|of|more|less|over|up|all|they|one|nothing|everythi
 const NOT_A_FILE = `approval|access|password|permission|help|go-ahead|sign-off|ok|email|reply,
   message|answer|response|payment|chance|back|home|time|link|folder|review|comment|feedback|money,
   opinion|thought|input|decision|signal|meeting|call|confirmation|update|news|refund|hour,
-  day|week|number|#WeekDay`;
+  day|week|weekend|number|deposit|light|deadline|instruction|extension|vote|#WeekDay`;
 /** Other drives have these places. A new folder of that name is not what was asked for. */
 export const ELSEWHERE = `trash|bin|root|drive|computer|laptop|phone|desktop|dropbox|onedrive|s3,
   disk|icloud|sharepoint|slack|youtube|jpg|jpeg|png|webp|avif|pdf|#WeekDay, #Word drive|bin`;

@@ -7,6 +7,7 @@ import { addStep } from './sequence.js';
 import { WHEN } from './vocabulary.js';
 
 const OBJECT = '#Preposition|to|#File|folder|files|links';
+const AFTER_THAT = /\w (?:then|after that|afterwards)(?:[.,!?]|$)/i;
 const AT_ONCE = 'now|immediately, right|straight away';
 
 /** A request as steps in the order to take them, and the clauses that were not understood. */
@@ -36,7 +37,8 @@ export function parseRequest(text: string): ParsedRequest {
       if (!isAdded && !gap && unknown.length === 0) unknown.push(said.text);
     }
   }
-  if (steps.length === 0 && !gap) unknown.push(...remarks);
+  // In "Mia is checking it. Share it after that", the remark is a condition.
+  if ((steps.length === 0 && !gap) || AFTER_THAT.test(text)) unknown.push(...remarks);
   return { steps, unknown, remarks, gap };
 }
 

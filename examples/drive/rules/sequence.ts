@@ -4,6 +4,7 @@ import { type Command, IT, isJustMade, type Meaning, type Step, THEM } from './c
 import { NOTES, WHEN } from './vocabulary.js';
 
 const FOR_FILES = ['awaitUpload', 'awaitRequest', 'awaitFolder'];
+const IS_BARE = /^wait for the \S+$/i;
 const ANOTHER = 'from|send|upload|else';
 
 /** Adds what a meaning comes to after these steps, unless it speaks of what is not there. */
@@ -30,7 +31,10 @@ function isInDoubt(last: Step, earlier: Step | undefined, next: Meaning, said: P
     if (last.do === 'request') return 'target' in next || next.do.startsWith('await');
     if (said.has(last.do === 'createFolder' ? 'it|there|them' : 'they|them|both')) return true;
   }
-  if (!('target' in next) || next.target?.is !== 'pronoun') return false;
+  if (!('target' in next)) return false;
+  // In "wait for the launch, then share a.pdf", nothing says that the launch is a file.
+  if (next.target?.is !== 'pronoun') return last.do === 'awaitUpload' && IS_BARE.test(last.said);
+  if (last.do === 'request') return next.do === 'awaitOpen';
   if (last.do === 'listFolders' || last.do === 'readNotes') return said.has('them');
   // Folders do not nest, no image is enlarged, and what has just come has no link yet.
   const into = next.do === 'move' ? next.folder.name : undefined;

@@ -21,6 +21,7 @@ export interface Found {
 }
 
 const IMAGES = { thumbnail: 'thumbnail|thumb', preview: 'preview|preview-size|rendition' };
+const SIDE = '#Number -? px|pixel, to #Number px|pixel?';
 const SIDES = { thumbnail: 320, preview: 1280 };
 const KINDS = { share: 'share', review: 'review|feedback', request: 'upload|request' };
 const FORMATS = { jpeg: 'jpg|jpeg|jpgs|jpegs', png: 'png|pngs', webp: 'webp|webps', avif: 'avif' };
@@ -37,7 +38,7 @@ export const SLOTS: Record<string, Action<Found>> = {
   // "Add Tom to the Launch folder" is about access, and "add subtitles to it" about editing.
   file: field('target', (words) => words.has(`#File|#Quoted|it|them|${KIND}`) && targetIn(words)),
   lone: field('target', (words) => words.is('#File|#Quoted') && targetIn(words)),
-  made: field('target', (words) => [targetIn(words)].find((made) => made && isJustMade(made))),
+  made: field('target', (words) => !words.is('the upload') && [targetIn(words)].find(isJustMade)),
   names: field('names', folderNames),
   // In "a copy of the Launch folder", not all the words before "folder" are its name.
   shortNames: field('names', (words) => !words.has('#Preposition|of') && folderNames(words)),
@@ -81,10 +82,11 @@ function shapeIn(words: Phrase): Shape | undefined {
   if (/ (?:in|into|to) (?:Thumb|Preview)|(?:px|pixels) smaller/.test(` ${words.text}`)) return;
   if (words.starts('image|file|copy')) return undefined;
   const kind = words.choose(IMAGES);
-  const side = words.value('#Number -? px|pixel, to|at #Number px|pixel?') ?? (kind && SIDES[kind]);
+  const side = words.value(kind ? `${SIDE}, at #Number px?` : SIDE) ?? (kind && SIDES[kind]);
   const [width, height] = words.value<(number | undefined)[]>('#Size') ?? [side, side];
   const format = words.choose(FORMATS);
-  words.drop(`a|an|some|new|small|smaller|quick|with|and|within|down|to|at|as|into|in|be|-|file,
+  if (width ?? height) words.drop('small|smaller');
+  words.drop(`a|an|some|new|quick|with|and|within|down|to|at|as|into|in|be|-|file,
     format|image|version|copy|resize|size|#Comma|(|)|max|box, so that? it, fit within?, at most`);
   return (width ?? height ?? format) ? { width, height, format } : undefined;
 }

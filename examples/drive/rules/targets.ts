@@ -14,16 +14,16 @@ const ROLE = `#Actor|#Person|#Capital|#Address|team|client|customer|agency|studi
   applicant|guest|student|parent|staff|member|they|he|she|them|him|her|us`;
 const NOBODY = `#Number|#WeekDay|#Month|#Preposition|#File|google|nobody|noone|all|both|what|how,
   just|${NOTES}|${KIND}|watermark|access|rights|folder|password|expiry|logo|invoice|contract|inbox,
-  do|have|will|can|should, ${ELSEWHERE}, ${VERB}, ${RUNS_ON}`;
+  do|have|will|can|should|cc|copy|invite|remind|tag, ${ELSEWHERE}, ${VERB}, ${RUNS_ON}`;
 /** In "when Tom forgets to send it", the second word is no part of who he is. */
 const DEED = '#Person|client|someone #Verb, #Word forget|fail|refuse|decline|stop|finish|agree|try';
 /** The drive finds files by name, and cannot pick them by what they are like. */
 const SELECTION = `all|every|each|any|a|an|some|whatever|whichever, my screen, the? rest|original,
-  the? other|remaining|older, the|my? #Superlative|latest|last|blurry|old|large|big|recent|duplicate`;
+  the|my? #Superlative|other|remaining|latest|last|blurry|old|older|large|big|recent|duplicate`;
 const STRAY = `everything|something|anything|not|no|for|to|on|of|with|up|away|back|out|over|from,
   #Capital? 's? access, off|only|please|i|we|can|could|${WHEN}, [${VERB}] #Word`;
-const CLAUSE = `everything|me|you|i|we|it|folder|link|to|#Preposition|#Size|pngs|jpgs|jpegs|pdfs,
-  sorry, ${LIMIT}, #Word the|a|that|is|has|can`;
+const CLAUSE = `everything|me|you|i|we|it|its|folder|link|to|#Preposition|#Size|pngs|jpgs|jpegs|pdfs,
+  sorry, ${LIMIT}, #Word the|a|that|is|has|can, #Ordinal|same|'s #Number? file|one|upload`;
 
 export function targetIn(words: Phrase): Target | undefined {
   if (words.only(THEM)) return { is: 'pronoun', plural: true };
@@ -33,7 +33,7 @@ export function targetIn(words: Phrase): Target | undefined {
   if (words.starts('the|my|our? folder') || / folder$/i.test(words.text)) return inFolder(words);
   words.lead('these|both|the two|three? following? files :?, both');
   // After a comma or an "and" may come an afterthought or an instruction, and no second name.
-  const isOrder = words.has('#Comma|and #Infinitive #Word|#File');
+  const isOrder = words.has('#Comma|and #Infinitive #Word') || words.ends('and #Infinitive|close');
   const isCutOff = words.has('#Comma') && !words.has('and') && !words.ends('#File|#Quoted');
   const items = words.items(AND).flatMap(unpacked);
   if (isOrder || isCutOff || items.some(isMoreThanAName)) return undefined;
@@ -58,9 +58,9 @@ function withoutArticle(name: Phrase): string {
 
 /** Words after a pronoun, a quotation or an extension are a condition, as in "a.pdf for a week". */
 function isMoreThanAName(name: Phrase): boolean {
-  if (name.isRead || name.is(`${DETERMINER}? file?, #FirstName`) || name.starts(STRAY)) return true;
   if (name.slice(0, -1).has('it|them|#File|#Quoted|except|excluding|than|apart')) return true;
-  if (/^(?:\p{Lu}\S* (?:of )?)+\p{Lu}\S*$/u.test(name.text)) return false;
+  if (/^(?:\p{Lu}\p{Ll}+ (?:of |to )?)+\p{Lu}\p{Ll}\S*$/u.test(name.text)) return false;
+  if (name.isRead || name.is(`${DETERMINER}? file?, #FirstName`) || name.starts(STRAY)) return true;
   if (name.has('#File')) return name.has(name.starts('#Capital') ? 'link' : 'of|for|on|link|#Size');
   const isNoFile = name.starts(SELECTION) || name.is(`${DETERMINER}|this? [${ROLE}|account|drive]`);
   const isManner = name.slice(1).ends('#Adverb') && !name.ends('#Capital');

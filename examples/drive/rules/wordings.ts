@@ -4,8 +4,7 @@ import { INTO, MAKE, NOTES, RESIZE, SEND, WANT } from './vocabulary.js';
 
 const A = '[a|an|one|some|another|new|public|quick|fresh|separate|individual]*';
 const ASK = `[ask|invite|have|let|get|chase|remind|tell|allow|enable, ${WANT}]`;
-const MOVE =
-  'move|put|file|transfer|stick|throw|place|drop|save|store|shift|chuck|pop|relocate|drag';
+const MOVE = 'move|put|file|transfer|stick|throw|place|drop|save|store|shift|chuck|pop|relocate';
 const CLOSE = `[revoke|disable|deactivate|kill|close|cancel|delete|remove|expire|invalidate|pull,
   end|withdraw|shut|stop|retire|unshare, turn|switch|shut|take|close|cut off|down, get rid of]`;
 const STOP = '[stop accept|take|allow|collect?, do not accept|take|allow] any? more|new?';
@@ -78,7 +77,6 @@ export const ACTIONS = {
     turn|switch|shut|take {link} ${OF} off|down|offline, revoke {target}+`,
   request: `${MAKE}? [${A} ${UPLOAD_LINK}, ${WAY}] ${WHO_CAN} ${SEND} {title} ${WANTED},
     ${MAKE}? ${A} [[file? request, ${UPLOAD_LINK}] to|from {sender} for, request link? for|#Called,
-     
       ${UPLOAD_LINK} for|:|#Called, [${UPLOAD_LINK}, ${WAY}] to|for collect|gather|receive|upload]
       {title} ${WANTED},
     ${MAKE}? ${A} ${UPLOAD_LINK} [${WANTED} [for {title}]?, for {folder} folder],
