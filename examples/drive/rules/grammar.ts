@@ -87,12 +87,13 @@ function isAboutNow(words: Phrase, isIf: boolean): boolean {
   return words.has('was|were') || (isPast && !words.has('have|be|get'));
 }
 
-/** Without a comma, what is to be done begins at one of the verbs. */
+/** Without a comma, what is to be done begins at one of the first verbs. */
 function conditionAndDeeds(words: Phrase): Meaning[] | undefined {
-  for (let at = 1; at < Math.min(words.length - 1, 20); at++) {
-    const deeds = words.slice(at).starts(`${VERB}|please`) && meaningOf(words.slice(at), ACTIONS);
-    const wait = deeds && meaningOf(words.slice(0, at), CONDITIONS);
-    if (wait) return [...wait, ...deeds];
+  const starts = [...words.words.keys()].filter((at) => words.slice(at).starts(`${VERB}|please`));
+  for (const at of starts.filter((each) => each < words.length - 1).slice(0, 3)) {
+    const wait = meaningOf(words.slice(0, at), CONDITIONS);
+    const deeds = wait && meaningOf(words.slice(at), ACTIONS);
+    if (deeds) return [...wait, ...deeds];
   }
   return undefined;
 }

@@ -6,6 +6,8 @@ import { GRAMMAR, type Read } from './grammar.js';
 import { addStep } from './sequence.js';
 import { WHEN } from './vocabulary.js';
 
+/** As many as twenty steps of the greatest length have. It bounds the time that reading takes. */
+const MOST_WORDS = 600;
 const OBJECT = '#Preposition|to|#File|folder|files|links';
 const AFTER_THAT = /\w (?:then|after that|afterwards)(?:[.,!?]|$)/i;
 const AT_ONCE = 'now|immediately, right|straight away';
@@ -21,6 +23,7 @@ export interface ParsedRequest {
 
 /** Every word of the text ends up in a step, a remark, `unknown` or the gap, but for courtesies. */
 export function parseRequest(text: string): ParsedRequest {
+  if (text.split(/\s+/).length > MOST_WORDS) return { steps: [], unknown: [text] };
   const [steps, unknown, remarks]: [Step[], string[], string[]] = [[], [], []];
   const parts = withTrailingConditions(readRequest(text, GRAMMAR));
   let gap: Gap | undefined;

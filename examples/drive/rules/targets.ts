@@ -35,8 +35,9 @@ export function targetIn(words: Phrase): Target | undefined {
   // After a comma or an "and" may come an afterthought or an instruction, and no second name.
   const isOrder = words.has('#Comma|and #Infinitive #Word') || words.ends('and #Infinitive|close');
   const isCutOff = words.has('#Comma') && !words.has('and') && !words.ends('#File|#Quoted');
-  const items = words.items(AND).flatMap(unpacked);
-  if (isOrder || isCutOff || items.some(isMoreThanAName)) return undefined;
+  const parts = words.items(AND);
+  if (isOrder || isCutOff || parts.some(isMoreThanAName)) return undefined;
+  const items = parts.flatMap(unpacked);
   const written = items.map((item) => item.text.replace(/["“”‘’«»]|(?<!\w)'|'(?!\w)/g, ''));
   return { is: 'names', names: items.map(withoutArticle), written };
 }
