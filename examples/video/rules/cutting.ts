@@ -8,12 +8,13 @@ const SHORTEST = `that|which? [be|last|go|run on?]? of|for? [longer|more than, o
   minimum|min|threshold length|duration|pause|gap? of|:? #Time`;
 const KEEP = `keep|retain|extract|isolate, save|take|use|want|need|leave only|just, should? remain,
   only|just want|need|use|give me?, give me only|just, all i|we need|want be, should stay,
-  a clip of|from, cut me? a clip, #Range only`;
+  a clip of|from, cut me? a clip`;
 const THE_REST = `and? [[${REMOVE}] out|off? [the rest, everything else], nothing else|more]`;
-const ORIGINAL = `[the|my|its untouched|raw? original|raw|unedited ${VIDEO}|upload|version|state?]`;
+const ORIGINAL = `the|my|its untouched|raw? original|raw|unedited ${VIDEO}|upload|version|state?`;
+const RESET = `reset [it|this, the|my|this? whole? ${VIDEO}]?`;
 const AFRESH = `start [over|again|afresh|fresh, again|over? from scratch], give me ${ORIGINAL} back,
   [reset|revert|restore, go|take|put?] [everything|it, the ${VIDEO}]? back? to? ${ORIGINAL},
-  undo|revert|reset [everything, it all] [you|we|i have? do]? [so far]?, reset [it, the ${VIDEO}]?,
+  undo|revert|reset [everything, it all] [you|we|i have? do]? [so far]?, ${RESET},
   [undo|revert|reset, ${REMOVE}] [all of? the|my|your?, the|my|your] edits|changes
   [you|we|i have?]? made? [so far]?, [undo|revert, ${REMOVE}] every single? edit|change`;
 const LATEST = 'that|the|my|your? [last|previous|latest, most recent]';
@@ -31,9 +32,11 @@ function trim(mode: 'keep' | 'remove', ranges?: Range[]): Meaning | undefined {
 
 const cutSilences: Rule = (clause) => {
   const minSeconds = clause.value(SHORTEST);
+  // "The quiet part" is one that the writer has in mind, and not all of them.
+  if (/(?:the|this|that) (?:silent|quiet|empty) \w*[^s\W]\b/.test(clause.text)) return undefined;
   const pauses = clause.take(SILENCES);
-  const tidies = clause.take('clean|tighten|tidy up?, jump-cut|auto-cut');
-  clause.drop(`those|awkward|long|unnecessary|automatically|jump|auto|up|big|little,
+  const tidies = clause.take('clean|tighten|tidy up?, jump-cut|jumpcut|auto-cut');
+  clause.drop(`those|awkward|long|unnecessary|automatically|jump|auto|up|big,
     detect|find and?, between the|my? sentence|word|line, ${minSeconds ? 'only' : ''}`);
   return pauses && (takeRemoval(clause) || tidies) && { command: 'cut_silences', minSeconds };
 };
@@ -50,18 +53,19 @@ const allBut: Rule = (clause) => {
 };
 
 const keep: Rule = (clause) => {
-  const keeps = clause.has(KEEP) || clause.starts('only|just');
+  const keeps = clause.has(`${KEEP}, #Range only`) || clause.starts('only|just');
   const ranges = takeRanges(clause);
-  clause.drop(`trim|cut it|the ${VIDEO}? so that?, ${KEEP}, ${THE_REST}`).drop('only|what|i|we');
+  clause.drop(`trim|cut [it, the ${VIDEO}] so that?, ${KEEP}, ${THE_REST}`).drop('only|what|i|we');
   return keeps && trim('keep', ranges);
 };
 
 /** "Cut it down to a minute" and "trim the video from 2 to 8 seconds" name what stays. */
 const shortenTo: Rule = (clause) => {
   const isWithin = /^trim (?:it|the \w+) (?:from|between) /i.test(clause.text);
-  if (!clause.lead('trim|cut|shorten|limit') || !(clause.take('down? to only?') ?? isWithin))
-    return;
-  const end = clause.has('9:16') ? undefined : clause.value('#Time');
+  const verb = clause.lead('trim|cut|shorten|limit');
+  const to = clause.take('down? to');
+  if (!verb || !(to || isWithin) || clause.has('9:16')) return undefined;
+  const end = clause.drop(`only, ${THE_REST}`).value('#Time');
   return trim('keep', end ? [{ end }] : takeRanges(clause));
 };
 
@@ -76,19 +80,17 @@ const remove: Rule = (clause) => {
   // "Trim from 0:10 to 0:20" means "keep" to some people and "remove" to others.
   const trims = clause.starts('trim [it, the video]? #Range') && !clause.has('out|off');
   const isUnclear = trims && SPAN.test(clause.text);
-  const takesOff = / off /.test(clause.text) && clause.lead('take|knock|clip');
+  const takesOff = / (?:off|by) /.test(clause.text) && clause.lead('take|knock|clip|shorten');
   const ranges = takeRanges(clause);
   if (!takeRemoval(clause) && !takesOff) return undefined;
   clause.drop(`only|intro|outro|these|following|${PART}`);
   if (!ranges) return { missing: 'which part to cut, as in "Remove the first 5 seconds"' };
-  return isUnclear
-    ? { missing: 'whether to "keep" or to "remove" that part' }
-    : trim('remove', ranges);
+  if (isUnclear) return { missing: 'whether to "keep" or to "remove" that part' };
+  return trim('remove', ranges);
 };
 
 export const CUTTING: Rule[] = [
   (clause) => clause.only(AFRESH) && { command: 'remove', what: 'edits' },
-  // "The last changes" may be more than one task's.
-  (clause) => !clause.has('edits|changes|steps') && clause.only(UNDO) && { command: 'undo' },
+  (clause) => clause.only(UNDO) && { command: 'undo' },
   ...[cutSilences, removeLettering, allBut, keep, shortenTo, startOrEnd, remove],
 ];

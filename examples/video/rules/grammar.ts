@@ -3,10 +3,10 @@ import type { Grammar, Part } from '../../shared/reading/read-request.js';
 import { understand } from '../../shared/reading/understand.js';
 import { CUTTING } from './cutting.js';
 import { PACE } from './pace.js';
-import { PICTURE, SHAPE } from './picture.js';
+import { languageIn, PICTURE, SHAPE } from './picture.js';
 import { THINGS } from './things.js';
 import { title } from './titles.js';
-import { ADD, CAPTIONS, LIGHT, MAKE, REMOVE, SILENCES, SOUND } from './vocabulary.js';
+import { AMOUNT, CAPTIONS, LIGHT, SILENCES, SOUND, VERBS, VIDEO } from './vocabulary.js';
 import type { Meaning, Rule } from './vocabulary.js';
 
 const RULES = [...CUTTING, ...PACE, ...PICTURE, title].map((rule): Rule => (clause) => {
@@ -15,26 +15,31 @@ const RULES = [...CUTTING, ...PACE, ...PICTURE, title].map((rule): Rule => (clau
   return meaning;
 });
 /** "It is vertical" asks for nothing. In "mute it, the first minute", the range may be a limit. */
-const NO_REQUEST = `is|are|was|'s|am, i upload #File, has|had no|a|an|some|#Plural, do i|we,
-  it|video|audio|sound|volume cuts|drops|goes|gets|speeds|slows|skips|plays|runs,
-  it #Comma #Range`;
+const NO_REQUEST = `is|are|was|'s|am|got|does, i upload #File, has|had no|a|an|some|it|#Plural,
+  do|should i|we, i|we really? like|love, it #Comma #Range,
+  it|video|audio|sound|volume cuts|drops|goes|gets|speeds|slows|skips|plays|runs|starts|ends`;
+/** Each word is known, but together they ask for something else than a rule would make of them. */
+const MISLEADING = `clips|videos|recordings, every clip|video, some of|reels|shorts, hide #Range,
+  changes to, from ${AMOUNT}, all the way, keep|crop|resize the|its original|source, a square on,
+  drop in, drop ${CAPTIONS} on|in, clear|trim ${CAPTIONS}, trim|polish the|my ${CAPTIONS}`;
 /** A remark with one of these is a reason only beside its command. */
 const CUES = Object.entries({
   change_speed: 'too slow|slowly|fast|quick|quickly, speed be',
   change_volume: 'too quiet|loud|soft|low, loud enough, volume be',
-  add_captions: 'too small|tiny|big|large, #File',
-  add_title: 'title|text be #Quoted',
-  reframe: `be ${SHAPE}|#Ratio`,
+  add_captions: `too small|tiny|big|large, #File|${CAPTIONS}`,
+  add_title: 'title|#Quoted',
+  reframe: `${SHAPE}|#Ratio`,
+  cut_silences: SILENCES,
 });
-/** After a request, these may say how: "speed it up, 2x is enough". */
-const DETAILS = `#Factor|#Share|#Decibels|#Quoted|yellow|bold|boxed|bars|cropped|ones|also,
-  font|colour is`;
+/** After a request, these may say how, or take it back: "speed it up, 2x is enough". */
+const DETAILS = `#Number|#Time|#Range|${AMOUNT}|yellow|bold|boxed|bars|cropped|ones|also|though,
+  mean|mind|joking|kidding, font|colour is, the long|short? one, the left|right|side|edge`;
 /** Beside a remark with one of these, "it" may be less than the whole video. */
 const SOME_OF_IT = `#Range|#Time|intro|outro|beginning|ending|middle|half|part|section|places,
   at the start|end, music|noise|hum|echo|logo|watermark|guest|speaker`;
-
 /** With one of these, "it" may not be the stretch that a remark names. */
-const NOT_TO_CUT = 'logo|watermark|music|noise|perfect|fine|good';
+const NOT_TO_CUT = `logo|watermark|typo|${CAPTIONS}|music|noise|perfect|fine|good`;
+const NO_REASON = 'as [the #Word, it|they be], #File be not|wrong|old|out [#Word]*';
 /** What "it is too quiet" asks for, where nothing else is asked. */
 const REMEDIES = {
   louder: 'too quiet|soft',
@@ -47,18 +52,17 @@ const REMEDIES = {
 
 export const GRAMMAR: Grammar<Meaning> = {
   things: THINGS,
-  verbs: `${REMOVE}, ${ADD}, ${MAKE}, take|turn out|off, speed|slow up|down, no|mute|keep|play,
-    unmute|shorten|speed|slow|undo|take|reframe|crop|boost|lower|raise|increase|reduce|double|hold,
-    ${CAPTIONS}|title|start|end it|this|the|at|over`,
+  verbs: VERBS,
   topics: ['#File', `the? ${CAPTIONS}|title`, SOUND, SILENCES, '#Range'],
   read,
   isLimit,
 };
 
 function read(clause: Phrase): Meaning | undefined {
-  const words = clause.slice().trim('instead', 'instead');
+  const words = clause.starts('instead of') ? clause : clause.slice().trim('instead', 'instead');
   const describes = words.has('where|anywhere|wherever, that|which be, need|want is');
-  return words.has(NO_REQUEST) && !describes ? undefined : understand(words, ...RULES);
+  if (words.has(MISLEADING) || (words.has(NO_REQUEST) && !describes)) return undefined;
+  return understand(words, ...RULES);
 }
 
 export function remedyFor(complaint: Phrase): Meaning | undefined {
@@ -69,11 +73,16 @@ export function remedyFor(complaint: Phrase): Meaning | undefined {
 
 function isLimit(remark: Phrase, before?: Part<Meaning>, next?: Part<Meaning>): boolean {
   const beside = [before, next].flatMap((part) => part?.meaning ?? []);
-  const isAnswered = (name: string): boolean => beside.some(({ command }) => command === name);
+  const asked = new Set<unknown>(beside.map(({ command }) => command));
   const isThroughout = beside.some((meaning) => 'factor' in meaning && !meaning.ranges);
+  const isOneSound = remark.has('loud') && !remark.has(`it|this|${VIDEO}, ${SOUND}`);
   return (
-    CUES.some(([command, cue]) => remark.has(cue) && !isAnswered(command)) ||
-    (isThroughout && remark.has(SOME_OF_IT)) ||
+    remark.is(NO_REASON) ||
+    // In "I will trim it and add captions", the remark may run on.
+    (!!next?.joint.is('and') && next.words.starts(VERBS)) ||
+    CUES.some(([name, cue]) => remark.has(cue) && !asked.has(name) && !asked.has('remove')) ||
+    (!!languageIn(remark) && beside.some((each) => 'size' in each && !each.language)) ||
+    (isThroughout && (isOneSound || remark.has(SOME_OF_IT))) ||
     (remark.has('#Range') && (next?.meaning ? remark.has(NOT_TO_CUT) : !!next)) ||
     (!!before?.meaning && !next?.meaning && remark.has(DETAILS))
   );

@@ -1,6 +1,6 @@
 import type { Phrase } from '../../shared/reading/phrase.js';
 import { takeRanges } from './things.js';
-import { SOUND, takeRemoval, type Meaning, type Rule } from './vocabulary.js';
+import { AMOUNT, DEGREE, GENRE, SOUND, takeRemoval, type Rule } from './vocabulary.js';
 
 const SPEED = {
   command: 'change_speed',
@@ -11,24 +11,23 @@ const SPEED = {
   up: 'faster|quicker|accelerate|fast-forward, as fast, fast forward',
   down: 'as? slow|slower',
   /** Wordings that leave the setting unnamed, and can mean no other. */
-  implied: 'at #Factor',
+  implied: 'at #Factor, play it? at',
   missing: 'the speed, as in "Speed it up 1.5x"',
 } as const;
 const VOLUME = {
   command: 'change_volume',
   step: 1.5,
   noun: SOUND,
-  up: 'louder, as loud',
+  up: 'louder|amplify, as loud',
   down: 'quieter|softer|soften|quieten|attenuate, less loud',
-  implied: 'turn|boost|crank|amplify|#Decibels',
+  implied: 'turn|boost|crank|#Decibels',
   missing: 'the volume, as in "Set the volume to 80%"',
 } as const;
 type Setting = typeof SPEED | typeof VOLUME;
 
-const WAYS = {
-  up: 'up|increase|raise|boost|higher|amplify',
-  down: 'down|decrease|reduce|lower|drop',
-};
+const WAYS = { up: 'up|increase|raise|boost|higher', down: 'down|decrease|reduce|lower|drop' };
+/** These may be less than the whole video. */
+const NOT_ALL = `them, in|for the ${GENRE}`;
 const NORMAL = 'normal|original|regular|default';
 
 /** The factor of a change by this amount, up (1) or down (-1), or NaN if that is unclear. */
@@ -57,37 +56,34 @@ function takeChange(clause: Phrase, setting: Setting): [factor: number, relative
   // A whole number could be a share of the volume or a factor.
   const bare =
     setting === SPEED || /\d\.\d|\b0$|zero/.test(clause.text) ? 'to|at|speed #Number' : '';
-  const amount = clause.take(`to|at|by? #Factor|#Share|#Decibels|${NORMAL}, ${bare}`);
+  const amount = clause.take(`to|at|by? ${AMOUNT}|${NORMAL}, ${bare}`);
   const resets = clause.lead('reset|restore');
   if (!amount) return resets ? [1, false] : [way === 0 ? NaN : setting.step ** way, true];
-  const size = amount.slice().value('#Factor|#Share|#Decibels|#Number') ?? 1;
+  const size = amount.slice().value(`${AMOUNT}|#Number`) ?? 1;
   if (amount.has(`to|at|${NORMAL}`)) return [amount.has('#Decibels') ? NaN : size, false];
   if (way !== 0) return [factorBy(amount, size, way), true];
   const isUnclear = amount.has('by|#Decibels') || (scales && !amount.has('#Factor'));
   return [isUnclear ? NaN : size, scales];
 }
 
-function adjust(clause: Phrase, setting: Setting): Meaning | undefined {
+const adjustments = [VOLUME, SPEED].map((setting): Rule => (clause) => {
   const { command, noun, up, down, implied, missing } = setting;
   const ranges = takeRanges(clause);
-  if (!clause.has(`${noun}, ${up}, ${down}, ${implied}`)) return undefined;
+  if (!clause.has(`${noun}, ${up}, ${down}, ${implied}`) || clause.has(NOT_ALL)) return undefined;
   const [factor, relative] = takeChange(clause, setting);
-  clause.drop(`${noun}, crank|pump|bump|pick|knock|take|tone|return|keep|again, the rest`);
+  clause.drop(`${noun}, ${DEGREE}, crank|pump|bump|pick|knock|take|tone|return|keep|again|rest`);
   return Number.isNaN(factor) ? { missing } : { command, factor, relative, ranges };
-}
+});
 
 const mute: Rule = (clause) => {
-  const volume = { command: 'change_volume', relative: false, ranges: takeRanges(clause) } as const;
+  if (clause.has(`${NOT_ALL}, cut|drop|trim the? volume`)) return undefined;
+  const change = { command: VOLUME.command, relative: false, ranges: takeRanges(clause) };
   const unmutes = clause.take('unmute, audio|sound back? on, turn|bring on|back the? audio|sound');
   const mutes = clause.lead('silence') ?? clause.take('mute|muted|silent|silenced');
-  const sound = clause.take('audio|sound track?, soundtrack');
-  if (unmutes) return !mutes && { ...volume, factor: 1 };
+  const sound = clause.take('audio|sound|volume track|level?, soundtrack');
+  if (unmutes) return !mutes && { ...change, factor: 1 };
   const removes = sound && (clause.take('no|without') ?? takeRemoval(clause));
-  return (mutes ?? removes) && !clause.has('little|bit|slightly') && { ...volume, factor: 0 };
+  return (mutes ?? removes) && { ...change, factor: 0 };
 };
 
-export const PACE: Rule[] = [
-  mute,
-  (words) => adjust(words, VOLUME),
-  (words) => adjust(words, SPEED),
-];
+export const PACE = [mute, ...adjustments];

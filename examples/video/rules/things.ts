@@ -8,12 +8,13 @@ const UNITS = {
   0.001: 'millisecond|ms',
   1: 'second|seconds|sec|secs|s',
   60: 'minute|min|mins|m',
-  3600: 'hour',
+  3600: 'hour|h',
 };
 const FACTORS = { 0.25: 'a? quarter', 0.5: 'in? half, halve', 2: 'double|twice', 3: 'triple' };
 const UNIT = Object.values(UNITS).join('|');
 const [START, END] = ['the? very? start|beginning|front|top', 'the? very? end|back|tail'];
-const [FIRST, LAST] = ['the? very? first|opening|initial', 'the? very? last|final|closing'];
+const FIRST = 'the? very? first|opening|initial';
+const LAST = 'the? very? last|final|closing|trailing';
 const OFF = 'off|from|at|of of?';
 const TO = '[to|until|till|through|thru|-, up|through to|until]';
 const STRETCH = `the? [${PART}|footage|everything|anything]? #Range`;
@@ -21,8 +22,13 @@ const BOTH_ENDS = `${FIRST} #Time|#Number? and ${LAST} #Time, #Time ${OFF} both|
   #Time ${OFF} both? ${START} and [#Number ${OFF}]? ${END}`;
 const OPENING = `${FIRST} #Time|${UNIT}, #Time ${OFF} ${START}, ${START} by #Time,
   from? ${START} ${TO} #Time`;
-const SPAN = `between #Time|#Number and #Time, from? #Time|#Number ${TO} [#Time, ${END}],
-  from? seconds|minutes #Number ${TO} #Number`;
+const CLOSING = `${LAST} #Time|${UNIT}, #Time ${OFF} ${END}, ${END} by #Time`;
+const SPAN = `between #Time|#Number and [#Time, ${END}], after #Time and|but? before #Time,
+  from? #Time|#Number ${TO} [#Time, ${END}], from? seconds|minutes #Number ${TO} #Number`;
+const ONWARDS = 'after|past #Time, from? #Time onward|onwards, from #Time on';
+/** These only look like ranges: "cut it to 2-3 minutes", "the last seconds". */
+const VAGUE = `for|to|need|want [#Number to|-, between #Number and] #Time,
+  first|opening|last|final seconds|secs|minutes|mins`;
 const EXCEPT = 'but|except for?, apart from, other than, outside of?';
 
 /** The times among the words, in seconds. In "from 5 to 10 minutes", the 5 shares the unit. */
@@ -62,20 +68,16 @@ export const THINGS: Thing[] = [
   ['Time', `a|an? ${UNIT} and a half`, (words) => time(words) * 1.5],
   ['Time', `#Number -? ${UNIT}, a|an ${UNIT}`, time],
   ['Time', '#Time and? #Time', minutesAndSeconds],
-  ['NoRange', 'for #Number to|- #Time', number],
+  ['Unclear', VAGUE, () => true],
   ['Range', BOTH_ENDS, (words) => [{ end: time(words) }, { start: -times(words).at(-1)! }]],
   ['Range', OPENING, (words) => [{ end: time(words) }]],
-  [
-    'Range',
-    `${LAST} #Time|${UNIT}, #Time ${OFF} ${END}, ${END} by #Time`,
-    (words) => [{ start: -time(words) }],
-  ],
+  ['Range', CLOSING, (words) => [{ start: -time(words) }]],
   ['Time', 'the? #Time mark|point', time],
   ['Time', 'minute #Number', time],
   ['Range', SPAN, span],
   ['Range', '#Time starting|beginning at|from #Time', lengthFrom],
   ['Range', '[before|until, up to|until] #Time', (words) => [{ end: time(words) }]],
-  ['Range', 'after|past #Time, from? #Time onward|onwards', (words) => [{ start: time(words) }]],
+  ['Range', ONWARDS, (words) => [{ start: time(words) }]],
   // In "cut this, and from 0:10 to 0:20, mute it", the span could belong to either request.
   ['Unclear', '#Comma and #Range #Comma mute|speed|slow|make|set|turn|play|lower', () => true],
   ['Range', `the intro|outro #Comma|(|: [it|that|which be]? #Range )?`, ranges],

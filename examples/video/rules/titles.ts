@@ -1,7 +1,7 @@
 import type { Phrase } from '../../shared/reading/phrase.js';
 import { TITLE_SECONDS } from '../editing/commands.js';
 import { takeRanges } from './things.js';
-import { ADD, CAPTIONS, type Rule } from './vocabulary.js';
+import { ADD, CAPTIONS, VIDEO, type Rule } from './vocabulary.js';
 
 const TITLE = `[opening|intro|new|on-screen|overlay]* title|text|heading|headline|words|retitle
   card|text|overlay|screen?, new one`;
@@ -9,14 +9,19 @@ const SAYING = '[that|which, so that? it]? say|read, call|titled, with the text|
 const AMEND = 'change|rename|update|replace|edit|swap|reword|fix|correct|retitle|switch';
 const REWORD = `${AMEND} out? the|it|that|my|title|#Quoted, title should, title be? ${AMEND},
   set|make the? title to|say|read|#Quoted, title to say|read`;
+/** With these, the quotation is not the new title. */
+const NOT_NEW = `play, ${VIDEO} call, change|replace|edit|fix|swap the? [title? #Quoted, closing]`;
 const AT_START = 'at|to|on the very? start|beginning|front, open|start|begin it|the? video? with';
 const AT_END = `at|to|on the very? end, closing|ending|end|outro title|card|text,
   end|finish|close it|the? video? with`;
-const AT_TIME = 'starting? at|from #Time, #Time in|into';
-const TIMING = `[${AT_START}, ${AT_END}, ${AT_TIME}, for #Time, for|during|in? #Range]*`;
+const AT_TIME = 'starting? at|from|to about|around? #Time, #Time in|into';
+const LENGTH = '[and hold|keep|leave it up?]? for|lasting about? #Time, #Time long, a|an #Time';
+const TIMING = `[${AT_START}, ${AT_END}, ${AT_TIME}, for #Time, for|during|in? #Range,
+  of|to|on|onto|for the|my|this video|clip]*`;
 /** An unquoted title with one of these runs on into a look, a place or another request. */
-const RUNS_ON = `#Time|#Range|#Comma|and|but|so|font|letters|speed|volume|${CAPTIONS}|when|while,
-  at|on|in|to|with|over a|an|the|my|top|bottom, in red|blue|green|yellow|white|black|bold|caps`;
+const RUNS_ON = `#Time|#Range|#Factor|#Comma|font|letters|speed|volume|${CAPTIONS}|top|bottom,
+  and|but|so|or|if|when|while|where|until|after|before|during|at|on|onto|in|into|with|over|near,
+  across|through|throughout|halfway|using|like|instead, to|for|from a|an|the|my|everything`;
 
 /** Takes a title that has no quotation marks. It runs to the end, or to where its timing is. */
 function takeDictated(clause: Phrase): string | undefined {
@@ -31,7 +36,7 @@ function takeDictated(clause: Phrase): string | undefined {
 /** Gives nothing if the words name two moments, or no end. */
 function takeTiming(clause: Phrase): { at?: number; seconds?: number } | undefined {
   // "10 seconds from the end" reads as a range, but for a title it is more likely a moment.
-  if (/throughout|whole|entire| from the (?:start|end)/.test(clause.text)) return undefined;
+  if (/through|across|whole|entire| from the (?:start|end)/.test(clause.text)) return undefined;
   const place = clause.choose({ end: AT_END, start: AT_START });
   const [range, another] = takeRanges(clause) ?? [];
   if (range) {
@@ -41,11 +46,12 @@ function takeTiming(clause: Phrase): { at?: number; seconds?: number } | undefin
     return { at: range.start, seconds: end - start };
   }
   const moment = place ? undefined : clause.value(AT_TIME);
-  const seconds = clause.value('[and hold|keep|leave it up? for]? #Time long?');
+  const seconds = clause.value(LENGTH);
   return { at: place === 'end' ? -(seconds ?? TITLE_SECONDS) : moment, seconds };
 }
 
 export const title: Rule = (clause) => {
+  if (clause.has(NOT_NEW)) return undefined;
   const isNamed = clause.has(TITLE);
   const isPlaced = clause.has(`${AT_START}, ${AT_END}, ${AT_TIME}`);
   const isShown = isPlaced || clause.has(`${ADD}, appear, on the? screen, call it`);
@@ -54,7 +60,7 @@ export const title: Rule = (clause) => {
   // With no word for it, a file's name is not a title.
   if (!isNamed && (!text || !isShown || /\.\w{3,4}$/.test(text))) return undefined;
   const timing = takeTiming(clause);
-  clause.drop(`${ADD}, ${SAYING}, ${TITLE}, ${AMEND} out?, screen|on-screen|card|up|lasting`);
+  clause.drop(`${ADD}, ${SAYING}, ${TITLE}, ${AMEND} out?, screen|on-screen|card|up|wording`);
   if (!text) return { missing: `the title's words, as in: Add the title "Launch day"` };
   return timing && { command: 'add_title', text, ...timing, reword: rewords || undefined };
 };

@@ -24,28 +24,32 @@ export const CAPTIONS = 'caption|subtitle|sub|captioning|captioned|subtitled|aut
 export const UPRIGHT = 'tiktok|reel|reels|shorts|story|stories';
 export const PART = 'part|bit|section|segment|stretch|range|portion|chunk|moment|passage|interval';
 
-export const SILENCES = `[${PART} of]? silence, pauses|gaps|lulls, any|every|each pause|gap,
+export const SILENCES = `[${PART} of]? silence, pauses|gaps|lulls, any|every|each long? pause|gap,
   dead air|space|time|spots, silent|quiet|empty ${PART}|pause|gap|spot|space|patch,
-  ${PART}|gap [with no, without any?] speech|talking|sound|audio, anything silent,
-  [${PART}|gap|pause where|when, anywhere|wherever] [nobody, no one, i|we|it|there]
+  ${PART}|gap|pause [with no, without any?] speech|talking|sound|audio, anything silent,
+  [${PART}|gap|pause where|when, anywhere|wherever] [nobody|no-one, no one, i|we|it|there]
   be|do|go? [not? talk|speak|silent|quiet|silence, no sound|speech|talking|audio]`;
+export const VERBS = `${REMOVE}, ${ADD}, ${MAKE}, take|turn out|off, speed|slow up|down,
+  no|mute|keep|play|unmute|shorten|speed|slow|undo|take|reframe|crop|boost|lower|raise|increase,
+  reduce|double|hold, ${CAPTIONS}|title|start|end it|this|the|at|over`;
+export const AMOUNT = '#Factor|#Share|#Decibels';
+export const DEGREE =
+  'slightly|somewhat|much|way|even, a little? bit|little|touch|tad|notch|smidge';
 
-const GENRE = `interview|talk|podcast|tutorial|demo|lecture|webinar|vlog|episode|presentation,
-  speech|one|lesson|screencast|meeting|sermon|service|stream|walkthrough`;
-const OUTLET = `${UPRIGHT}|instagram|insta|ig|youtube|linkedin|facebook|twitter|social|mobile|phone,
-  website|tv|teaser|short|clip|accessibility|him|her|media|feed|post|channel|ad|grid|viewers,
-  reasons|purposes|learners|students|audience|client|class|kids|team`;
+export const GENRE = `[interview|talk|podcast|tutorial|demo|lecture|webinar|vlog|episode|speech|one,
+  presentation|lesson|screencast|meeting|sermon|service|stream|walkthrough]`;
+const OUTLET = `[${UPRIGHT}|instagram|insta|ig|youtube|linkedin|facebook|twitter|social|mobile,
+  phone|website|tv|teaser|short|clip|accessibility|media|feed|post|channel|ad|grid|viewers,
+  reasons|purposes|learners|students|audience|client|class|kids|team|him|her]`;
 
 /** Words that change nothing in any request, such as where the video will be shown. */
-export const LIGHT = `${MAKE}, whole|entire|full? ${VIDEO}, [this, of|from|in|to|for my|our|the? whole?]
-  [${GENRE}] [${GENRE}]*, for|on|as a|the|my|our? [${OUTLET}] [${OUTLET}]*,
-  the|a|an|it|its|this|that|them|my|our|all|every|some|any|be|been|everything|things,
-  existing|current|here|deliver|export|render|target|version|ones|appear|play|run, on|in there,
-  there be, both the,
+export const LIGHT = `${MAKE}, whole|entire|full? ${VIDEO}, on|in there, there be, both the,
+  [this, of|from|in|to|for my|our|the? whole?] ${GENRE} ${GENRE}*, at|after all, any more,
+  for|on|as a|the|my|our? ${OUTLET} ${OUTLET}*, for #Adjective|dramatic|comic effect,
+  the|a|an|it|its|this|that|them|my|our|all|every|some|any|be|everything|things,
+  existing|current|here|deliver|export|render|target|version|ones|appear|play|run,
   of|from|in|to|on|onto|into|for|at|as|with|by|across|throughout|through|#Comma|:|(|)|-|=,
-  completely|entirely|altogether|overall|slightly|somewhat|really|much|way|just|also|back,
-  please|anymore|standard|about|maybe|quickly|even, a little? bit|little|touch|tad|notch|smidge,
-  at|after all, any more, for #Adjective|dramatic|comic effect`;
+  completely|entirely|altogether|overall|really|just|also|back|please|anymore|standard|about|maybe`;
 
 /** "Cut it out", "take it off" and "I want it gone" say the same. */
 export function takeRemoval(clause: Phrase): boolean {
