@@ -9,6 +9,8 @@ import { title } from './titles.js';
 import { AMOUNT, CAPTIONS, LIGHT, SILENCES, SOUND, VERBS, VIDEO } from './vocabulary.js';
 import type { Meaning, Rule } from './vocabulary.js';
 
+/** No request is as long, and the limit bounds the time that reading takes. */
+const MOST_WORDS = 30;
 const RULES = [...CUTTING, ...PACE, ...PICTURE, title].map((rule): Rule => (clause) => {
   const meaning = rule(clause);
   if (meaning) clause.drop(LIGHT);
@@ -31,15 +33,17 @@ const CUES = Object.entries({
   reframe: `${SHAPE}|#Ratio`,
   cut_silences: SILENCES,
 });
-/** After a request, these may say how, or take it back: "speed it up, 2x is enough". */
-const DETAILS = `#Number|#Time|#Range|${AMOUNT}|yellow|bold|boxed|bars|cropped|ones|also|though,
-  mean|mind|joking|kidding, font|colour is, the long|short? one, the left|right|side|edge`;
+/** These may say how a request is to be done: "speed it up, 2x is enough". */
+const HOW = `${AMOUNT}|yellow|bold|boxed|bars|cropped|edge, font|colour is, longer than, to match,
+  #File be not|wrong|old|out`;
+/** After a request, these may add to it, limit it or take it back. */
+const AFTERTHOUGHT = `#Number|#Time|#Range|ones|also|though|mean|mind|joking|kidding|intro|outro,
+  the [long|short? one, left|right|side|end|last]`;
 /** Beside a remark with one of these, "it" may be less than the whole video. */
 const SOME_OF_IT = `#Range|#Time|intro|outro|beginning|ending|middle|half|part|section|places,
   at the start|end, music|noise|hum|echo|logo|watermark|guest|speaker`;
 /** With one of these, "it" may not be the stretch that a remark names. */
 const NOT_TO_CUT = `logo|watermark|typo|${CAPTIONS}|music|noise|perfect|fine|good`;
-const NO_REASON = 'as [the #Word, it|they be], #File be not|wrong|old|out [#Word]*';
 /** What "it is too quiet" asks for, where nothing else is asked. */
 const REMEDIES = {
   louder: 'too quiet|soft',
@@ -59,6 +63,7 @@ export const GRAMMAR: Grammar<Meaning> = {
 };
 
 function read(clause: Phrase): Meaning | undefined {
+  if (clause.length > MOST_WORDS) return undefined;
   const words = clause.starts('instead of') ? clause : clause.slice().trim('instead', 'instead');
   const describes = words.has('where|anywhere|wherever, that|which be, need|want is');
   if (words.has(MISLEADING) || (words.has(NO_REQUEST) && !describes)) return undefined;
@@ -77,13 +82,15 @@ function isLimit(remark: Phrase, before?: Part<Meaning>, next?: Part<Meaning>): 
   const isThroughout = beside.some((meaning) => 'factor' in meaning && !meaning.ranges);
   const isOneSound = remark.has('loud') && !remark.has(`it|this|${VIDEO}, ${SOUND}`);
   return (
-    remark.is(NO_REASON) ||
+    remark.has(HOW) ||
+    // "As I draw" and "as it is" give no reason.
+    (remark.starts('as') && !remark.has('be|will|have|do|can|need|want #Word')) ||
     // In "I will trim it and add captions", the remark may run on.
     (!!next?.joint.is('and') && next.words.starts(VERBS)) ||
     CUES.some(([name, cue]) => remark.has(cue) && !asked.has(name) && !asked.has('remove')) ||
     (!!languageIn(remark) && beside.some((each) => 'size' in each && !each.language)) ||
     (isThroughout && (isOneSound || remark.has(SOME_OF_IT))) ||
     (remark.has('#Range') && (next?.meaning ? remark.has(NOT_TO_CUT) : !!next)) ||
-    (!!before?.meaning && !next?.meaning && remark.has(DETAILS))
+    (!!before?.meaning && !next?.meaning && remark.has(AFTERTHOUGHT))
   );
 }

@@ -21,16 +21,17 @@ const TIMING = `[${AT_START}, ${AT_END}, ${AT_TIME}, for #Time, for|during|in? #
 /** An unquoted title with one of these runs on into a look, a place or another request. */
 const RUNS_ON = `#Time|#Range|#Factor|#Comma|font|letters|speed|volume|${CAPTIONS}|top|bottom,
   and|but|so|or|if|when|while|where|until|after|before|during|at|on|onto|in|into|with|over|near,
-  across|through|throughout|halfway|using|like|instead, to|for|from a|an|the|my|everything`;
+  across|through|throughout|halfway|using|like|instead|bold|arial|english|spanish|french|german,
+  to|for|from a|an|the|my|everything`;
+/** "Saying my name" and "the title Sam sent" describe the words, and do not give them. */
+const DESCRIBED = /^(?:I|my|y?our|the|his|her|what|who|how|\w+thing|it|same)\b| sent|ed$/;
 
 /** Takes a title that has no quotation marks. It runs to the end, or to where its timing is. */
 function takeDictated(clause: Phrase): string | undefined {
   const [before, words] = clause.around(clause.has(SAYING) ? SAYING : 'title card|it? to?');
   if (!words || !(clause.has(SAYING) || words.starts('#Capital'))) return undefined;
   clause.words.splice(before.length, Infinity, ...(words.trail(TIMING)?.words ?? []));
-  // "Saying my name" describes the words, and does not give them.
-  const isDescribed = /^(?:I|my|our|the|his|her|their|what|who|how|something|it) /.test(words.text);
-  return words.has(RUNS_ON) || isDescribed ? undefined : words.verbatim();
+  return words.has(RUNS_ON) || DESCRIBED.test(words.text) ? undefined : words.verbatim();
 }
 
 /** Gives nothing if the words name two moments, or no end. */
