@@ -3,6 +3,7 @@ import { takeRanges } from './things.js';
 import { CAPTIONS, MAKE, PART, REMOVE, SILENCES, takeRemoval, VIDEO } from './vocabulary.js';
 import type { Meaning, Rule } from './vocabulary.js';
 
+const IT = `[it|this, the|my|this? whole? ${VIDEO}]`;
 const SHORTEST = `that|which? [be|last|go|run on?]? of|for? [longer|more than, over|above|exceed|>,
   at least] #Time long?, that|which? be|last? #Time [or|and more|longer|over|up|above, +],
   minimum|min|threshold length|duration|pause|gap? of|:? #Time`;
@@ -11,10 +12,9 @@ const KEEP = `keep|retain|extract|isolate, save|take|use|want|need|leave only|ju
   a clip of|from, cut me? a clip`;
 const THE_REST = `and? [[${REMOVE}] out|off? [the rest, everything else], nothing else|more]`;
 const ORIGINAL = `the|my|its untouched|raw? original|raw|unedited ${VIDEO}|upload|version|state?`;
-const RESET = `reset [it|this, the|my|this? whole? ${VIDEO}]?`;
 const AFRESH = `start [over|again|afresh|fresh, again|over? from scratch], give me ${ORIGINAL} back,
-  [reset|revert|restore, go|take|put?] [everything|it, the ${VIDEO}]? back? to? ${ORIGINAL},
-  undo|revert|reset [everything, it all] [you|we|i have? do]? [so far]?, ${RESET},
+  [reset|revert|restore, go|take|put?] everything? ${IT}? back? to? ${ORIGINAL},
+  undo|revert|reset [everything, it all] [you|we|i have? do]? [so far]?, reset ${IT}?,
   [undo|revert|reset, ${REMOVE}] [all of? the|my|your?, the|my|your] edits|changes
   [you|we|i have?]? made? [so far]?, [undo|revert, ${REMOVE}] every single? edit|change`;
 const LATEST = 'that|the|my|your? [last|previous|latest, most recent]';
@@ -30,7 +30,13 @@ function trim(mode: 'keep' | 'remove', ranges?: Range[]): Meaning | undefined {
   return ranges && { command: 'trim', mode, ranges };
 }
 
-const cutSilences: Rule = (clause) => {
+const takeBack: Rule = (clause) => {
+  if (clause.only(AFRESH)) return { command: 'remove', what: 'edits' };
+  // "The last changes" may be more than one task's.
+  return !clause.has('edits|changes|steps') && clause.only(UNDO) && { command: 'undo' };
+};
+
+const silences: Rule = (clause) => {
   const minSeconds = clause.value(SHORTEST);
   // "The quiet part" is one that the writer has in mind, and not all of them.
   if (/(?:the|this|that) (?:silent|quiet|empty) \w*[^s\W]\b/.test(clause.text)) return undefined;
@@ -41,7 +47,7 @@ const cutSilences: Rule = (clause) => {
   return pauses && (takeRemoval(clause) || tidies) && { command: 'cut_silences', minSeconds };
 };
 
-const removeLettering: Rule = (clause) => {
+const removeText: Rule = (clause) => {
   const what = clause.choose({ captions: CAPTIONS, titles: 'old? title card|text|overlay?' });
   return what && takeRemoval(clause) && { command: 'remove', what };
 };
@@ -55,12 +61,12 @@ const allBut: Rule = (clause) => {
 const keep: Rule = (clause) => {
   const keeps = clause.has(`${KEEP}, #Range only`) || clause.starts('only|just');
   const ranges = takeRanges(clause);
-  clause.drop(`trim|cut [it, the ${VIDEO}] so that?, ${KEEP}, ${THE_REST}`).drop('only|what|i|we');
+  clause.drop(`trim|cut ${IT} so that?, ${KEEP}, ${THE_REST}`).drop('only|what|i|we');
   return keeps && trim('keep', ranges);
 };
 
 /** "Cut it down to a minute" and "trim the video from 2 to 8 seconds" name what stays. */
-const shortenTo: Rule = (clause) => {
+const cutTo: Rule = (clause) => {
   const isWithin = /^trim (?:it|the \w+) (?:from|between) /i.test(clause.text);
   const verb = clause.lead('trim|cut|shorten|limit');
   const to = clause.take('down? to');
@@ -89,8 +95,4 @@ const remove: Rule = (clause) => {
   return trim('remove', ranges);
 };
 
-export const CUTTING: Rule[] = [
-  (clause) => clause.only(AFRESH) && { command: 'remove', what: 'edits' },
-  (clause) => clause.only(UNDO) && { command: 'undo' },
-  ...[cutSilences, removeLettering, allBut, keep, shortenTo, startOrEnd, remove],
-];
+export const CUTTING = [takeBack, silences, removeText, allBut, keep, cutTo, startOrEnd, remove];

@@ -29,11 +29,10 @@ export async function followRules(
     const message = `A brief has up to ${MAX_BATCH} commands. I did nothing.`;
     throw new Refusal('TOO_MANY_COMMANDS', message);
   }
-  if (lost.length === 0 && missing.length > 0) {
+  if (lost.length + missing.length + batches.length === 0) lost.push(brief);
+  if (lost.length > 0) throw new Refusal('NOT_UNDERSTOOD', notUnderstood(lost, ABILITIES));
+  if (missing.length > 0) {
     throw new Refusal('NOT_UNDERSTOOD', `${missing.slice(0, 3).join(' ')} I have done nothing.`);
-  }
-  if (lost.length > 0 || batches.length === 0) {
-    throw new Refusal('NOT_UNDERSTOOD', notUnderstood(lost.length > 0 ? lost : [brief], ABILITIES));
   }
   for (const batch of batches) await run.apply(batch);
   const notes = [...run.outcomes.map(({ note }) => note), ...asBackground(remarks)].join(' ');

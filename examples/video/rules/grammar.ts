@@ -3,7 +3,7 @@ import type { Grammar, Part } from '../../shared/reading/read-request.js';
 import { understand } from '../../shared/reading/understand.js';
 import { CUTTING } from './cutting.js';
 import { PACE } from './pace.js';
-import { languageIn, PICTURE, SHAPE } from './picture.js';
+import { PICTURE, SHAPE } from './picture.js';
 import { THINGS } from './things.js';
 import { title } from './titles.js';
 import { AMOUNT, CAPTIONS, LIGHT, SILENCES, SOUND, VERBS, VIDEO } from './vocabulary.js';
@@ -18,12 +18,15 @@ const RULES = [...CUTTING, ...PACE, ...PICTURE, title].map((rule): Rule => (clau
 });
 /** "It is vertical" asks for nothing. In "mute it, the first minute", the range may be a limit. */
 const NO_REQUEST = `is|are|was|'s|am|got|does, i upload #File, has|had no|a|an|some|it|#Plural,
-  do|should i|we, i|we really? like|love, it #Comma #Range,
+  do i|we, should i|we|it|the, i|we really? like|love, it #Comma #Range, went,
   it|video|audio|sound|volume cuts|drops|goes|gets|speeds|slows|skips|plays|runs|starts|ends`;
+const TOLD = `nice, the|my ${VIDEO}|volume dropped|slowed|increased|decreased|turned`;
 /** Each word is known, but together they ask for something else than a rule would make of them. */
 const MISLEADING = `clips|videos|recordings, every clip|video, some of|reels|shorts, hide #Range,
   changes to, from ${AMOUNT}, all the way, keep|crop|resize the|its original|source, a square on,
-  drop in, drop ${CAPTIONS} on|in, clear|trim ${CAPTIONS}, trim|polish the|my ${CAPTIONS}`;
+  drop in, drop ${CAPTIONS} on|in, [clear|trim, trim|polish the|my] ${CAPTIONS}, want #Range back,
+  audio|sound cutting|dropped, play #Quoted, ${VIDEO} call #Quoted, change the closing|ending,
+  change|replace|edit|fix|swap the? title? #Quoted`;
 /** A remark with one of these is a reason only beside its command. */
 const CUES = Object.entries({
   change_speed: 'too slow|slowly|fast|quick|quickly, speed be',
@@ -35,7 +38,7 @@ const CUES = Object.entries({
 });
 /** These may say how a request is to be done: "speed it up, 2x is enough". */
 const HOW = `${AMOUNT}|yellow|bold|boxed|bars|cropped|edge, font|colour is, longer than, to match,
-  #File be not|wrong|old|out`;
+  #File be not|wrong|old|out, be in? #Demonym|spanish|french|german`;
 /** After a request, these may add to it, limit it or take it back. */
 const AFTERTHOUGHT = `#Number|#Time|#Range|ones|also|though|mean|mind|joking|kidding|intro|outro,
   the [long|short? one, left|right|side|end|last]`;
@@ -45,34 +48,22 @@ const SOME_OF_IT = `#Range|#Time|intro|outro|beginning|ending|middle|half|part|s
 /** With one of these, "it" may not be the stretch that a remark names. */
 const NOT_TO_CUT = `logo|watermark|typo|${CAPTIONS}|music|noise|perfect|fine|good`;
 /** What "it is too quiet" asks for, where nothing else is asked. */
-const REMEDIES = {
-  louder: 'too quiet|soft',
-  quieter: 'too loud',
-  faster: 'too slow',
-  slower: 'too fast',
-  bigger: 'too small',
-  smaller: 'too big|large',
-};
+const FOR_PACE = { louder: 'quiet|soft', quieter: 'loud', faster: 'slow', slower: 'fast' };
+const REMEDIES = { ...FOR_PACE, bigger: 'small', smaller: 'big|large' };
 
-export const GRAMMAR: Grammar<Meaning> = {
-  things: THINGS,
-  verbs: VERBS,
-  topics: ['#File', `the? ${CAPTIONS}|title`, SOUND, SILENCES, '#Range'],
-  read,
-  isLimit,
-};
+const topics = ['#File', `the? ${CAPTIONS}|title`, SOUND, SILENCES, '#Range'];
+export const GRAMMAR: Grammar<Meaning> = { things: THINGS, verbs: VERBS, topics, read, isLimit };
 
 function read(clause: Phrase): Meaning | undefined {
-  if (clause.length > MOST_WORDS) return undefined;
   const words = clause.starts('instead of') ? clause : clause.slice().trim('instead', 'instead');
   const describes = words.has('where|anywhere|wherever, that|which be, need|want is');
-  if (words.has(MISLEADING) || (words.has(NO_REQUEST) && !describes)) return undefined;
-  return understand(words, ...RULES);
+  if (words.length > MOST_WORDS || words.has(MISLEADING) || words.starts(TOLD)) return undefined;
+  return words.has(NO_REQUEST) && !describes ? undefined : understand(words, ...RULES);
 }
 
 export function remedyFor(complaint: Phrase): Meaning | undefined {
   const words = complaint.slice();
-  const remedy = !words.starts('is|are') && words.choose(REMEDIES);
+  const remedy = !words.starts('is|are') && words.take('too') && words.choose(REMEDIES);
   return remedy ? read(Phrase.of(words.drop('be'), new Phrase(` ${remedy}`))) : undefined;
 }
 
@@ -88,7 +79,6 @@ function isLimit(remark: Phrase, before?: Part<Meaning>, next?: Part<Meaning>): 
     // In "I will trim it and add captions", the remark may run on.
     (!!next?.joint.is('and') && next.words.starts(VERBS)) ||
     CUES.some(([name, cue]) => remark.has(cue) && !asked.has(name) && !asked.has('remove')) ||
-    (!!languageIn(remark) && beside.some((each) => 'size' in each && !each.language)) ||
     (isThroughout && (isOneSound || remark.has(SOME_OF_IT))) ||
     (remark.has('#Range') && (next?.meaning ? remark.has(NOT_TO_CUT) : !!next)) ||
     (!!before?.meaning && !next?.meaning && remark.has(AFTERTHOUGHT))

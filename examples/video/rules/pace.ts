@@ -11,7 +11,7 @@ const SPEED = {
   up: 'faster|quicker|accelerate|fast-forward, as fast, fast forward',
   down: 'as? slow|slower',
   /** Wordings that leave the setting unnamed, and can mean no other. */
-  implied: 'at #Factor, play it? at',
+  implied: 'at #Factor, play #Word? #Word? at',
   missing: 'the speed, as in "Speed it up 1.5x"',
 } as const;
 const VOLUME = {
@@ -54,9 +54,8 @@ function takeChange(clause: Phrase, setting: Setting): [factor: number, relative
   const scales = !!clause.lead('cut') || clause.starts('double|halve|triple');
   const way = takeWay(clause, setting);
   // A whole number could be a share of the volume or a factor.
-  const bare =
-    setting === SPEED || /\d\.\d|\b0$|zero/.test(clause.text) ? 'to|at|speed #Number' : '';
-  const amount = clause.take(`to|at|by? ${AMOUNT}|${NORMAL}, ${bare}`);
+  const target = setting === SPEED || /\d\.\d|\b0$|zero/.test(clause.text) ? '#Number' : NORMAL;
+  const amount = clause.take(`to|at|by? ${AMOUNT}|${NORMAL}, to|at|speed ${target}`);
   const resets = clause.lead('reset|restore');
   if (!amount) return resets ? [1, false] : [way === 0 ? NaN : setting.step ** way, true];
   const size = amount.slice().value(`${AMOUNT}|#Number`) ?? 1;

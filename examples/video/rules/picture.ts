@@ -1,5 +1,4 @@
 import { WISH } from '../../shared/reading/courtesies.js';
-import type { Phrase } from '../../shared/reading/phrase.js';
 import { languageNamed } from '../captions/subtitles-for.js';
 import { ASPECTS } from '../timeline/timeline.js';
 import { ADD, CAPTIONS, DEGREE, UPRIGHT, VIDEO, type Rule } from './vocabulary.js';
@@ -22,16 +21,13 @@ const PADS = `with|add|use? black? bars|padding|borders [on the sides, at? the? 
 const FRAME = `reframe|reformat|resize|convert|format|aspect|ratio|frame|framing|mode|shape,
   orientation|size|dimensions|layout`;
 
-const STYLES = {
-  yellow: 'yellow',
-  bold: 'bold|bold-style',
-  boxed: 'boxed|box|background',
-  plain: 'plain|simple|white',
-};
+const [BOXED, PLAIN] = ['boxed|box|background', 'plain|simple|white'];
+const STYLES = { yellow: 'yellow', bold: 'bold|bold-style', boxed: BOXED, plain: PLAIN };
 /** What each style is besides, and so may be asked for with it. */
 const ALSO = { yellow: 'bold', bold: 'white|big', boxed: 'box|black|dark', plain: 'plain|white' };
-const larger = 'big|large|bigger|larger|enlarge|increase';
-const smaller = 'small|smaller|reduce|decrease|shrink';
+const LARGER = 'big|large|bigger|larger|enlarge|increase';
+const SMALLER = 'small|smaller|reduce|decrease|shrink';
+/** These ask for a look that no style has, or for a file. */
 const NOT_OURS = `and a background, white box|background, in the background, black|dark ${CAPTIONS},
   ${CAPTIONS} #Comma|and [${ADD}], box bigger|smaller, switch from, to #File, a ${CAPTIONS} file`;
 const OF_CAPTIONS = `${ADD}, ${CAPTIONS}, ${DEGREE}, that? i|we have? just? upload, and|which,
@@ -41,8 +37,7 @@ const OF_CAPTIONS = `${ADD}, ${CAPTIONS}, ${DEGREE}, that? i|we have? just? uplo
   at the bottom [of the frame]?, transcribe [it|this, the video|audio|speech]?`;
 
 const reframe: Rule = (clause) => {
-  clause.take(`from ${SHAPE} to, instead of ${SHAPE}, this|my ${SHAPE} ${VIDEO}`);
-  if (clause.has(`from ${SHAPE}`)) return undefined;
+  clause.take(`from ${SHAPE}, instead of ${SHAPE}, this|my ${SHAPE} ${VIDEO}`);
   const pads = !clause.has(NO_BARS) && clause.take(PADS);
   const ratio = clause.value<string>('#Ratio');
   let aspect = ratio ? ASPECTS.find((each) => each === ratio) : clause.choose(SHAPES);
@@ -57,22 +52,18 @@ const reframe: Rule = (clause) => {
   return (aspect !== 'original' || isFramed) && { command: 'reframe', aspect, fit };
 };
 
-export function languageIn({ words }: Phrase): string | undefined {
-  return words.map(({ key }) => languageNamed(key)).find(Boolean);
-}
-
 const captions: Rule = (clause) => {
   if (clause.has(NOT_OURS)) return undefined;
   const file = clause.take('#File')?.text ?? clause.value<string>('#Quoted');
   if (file ? !/\.(?:srt|vtt)$/i.test(file) : !clause.has(CAPTIONS)) return undefined;
-  const language = languageIn(clause);
-  if (language) clause.take(language.toLowerCase());
+  const word = clause.words.find(({ key }) => languageNamed(key));
+  const language = word && languageNamed(clause.take(word.key)!.text);
   const isAdded = clause.has(`${ADD}, use`) && !clause.has(`behind|to|for the|my ${CAPTIONS}`);
   const isThere = clause.has(`back|existing|restyle, the|my ${CAPTIONS}|size,
     ${CAPTIONS} should|must|size|style|be, change|switch|turn|make ${CAPTIONS}`);
   const style = clause.choose(STYLES);
   if (style) clause.drop(ALSO[style]);
-  const size = clause.choose({ larger, smaller });
+  const size = clause.choose({ larger: LARGER, smaller: SMALLER });
   const isKept = !isAdded && !file && !language;
   // "The captions" and "change the captions" do not say what is to be done with them.
   const isVague = isKept && !style && !size && clause.has(`the|my ${CAPTIONS}, change|style|size`);

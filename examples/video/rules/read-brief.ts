@@ -7,8 +7,6 @@ import { AMOUNT, type Meaning } from './vocabulary.js';
 
 /** In "+6 dB", the sign would be taken for a part of the word. */
 const SIGN = /(?<=^|\s)[+-](?=\d[\d.]{0,5} ?db\b)/gi;
-/** Twice in a row, as in "no more pauses, cut them all", these are one request. */
-const SAID_TWICE = ['cut_silences', 'reframe', 'remove'];
 /** Clauses that ask for no edit. */
 const NO_EDIT = `leave|keep the rest [alone|unchanged, as it? be]?, go through the whole? video,
   edit [it|this, the|my video|project] [as follows, like this], tidy|clean|tighten it|this up,
@@ -17,12 +15,14 @@ const AGAIN = `do|apply|make? the same thing|edit? again|here?, do? that|it agai
   do|apply? the same thing|edit? as|to|for|on|with before|this one|project|video?`;
 const UNDO_FIRST = '"Undo that" first, if it is to replace the last edit';
 const TOO = 'too, as well';
-const ONLY = 'only|just for|in? #Range, for|in? #Range only';
+/** After "mute it", these may say where that holds, and not ask for a cut. */
+const LIMIT = `only|just|keep|skip|exclude|omit for|in? #Range, for|in? #Range only,
+  start|stop at #Time, remove|hide|keep it|them for? #Range`;
+const NAMES_ITS_PART = 'whole|entire|everything|video|#Time, the speed|volume|audio|start|end';
 const WHICH_PART = 'which part "it" is, or "the whole video"';
 
 type Said = Part<Meaning>;
-
-/** A brief as commands. "Then" starts a batch, whose times refer to the result of the one before. */
+/** A brief as commands. "Then" starts a batch, whose times refer to the result of the last. */
 export interface Reading {
   readonly batches: Command[][];
   /** The parts that were not understood. */
@@ -39,11 +39,9 @@ export function readBrief(brief: string, earlier?: string): Reading {
   const signed = brief.replace(SIGN, (sign) => (sign === '+' ? 'up ' : 'down '));
   const parts = readRequest(signed, GRAMMAR);
   for (const [at, part] of parts.entries()) {
-    const { words, joint } = part;
+    const [{ words, joint, isRemark }, said] = [part, parts.slice(0, at)];
     const meaning = part.meaning ?? (parts.length === 1 ? remedyFor(plain(words)) : undefined);
-    const doubt = meaning?.command
-      ? doubtAbout(meaning, part, parts.slice(0, at))
-      : meaning?.missing;
+    const doubt = meaning?.command ? doubtAbout(meaning, part, said) : meaning?.missing;
     if (joint.has('#Then')) batches.push([]);
     if (doubt) missing.push(`For "${words.text}", say ${doubt}.`);
     else if (meaning?.command === 'undo') batches.push([meaning], []);
@@ -53,8 +51,7 @@ export function readBrief(brief: string, earlier?: string): Reading {
       batches.push(...repeated.batches);
       lost.push(...repeated.lost);
       missing.push(...repeated.missing);
-    } else if (part.isRemark && !words.ends(TOO) && !isDictated(parts[at - 1]))
-      remarks.push(words.text);
+    } else if (isRemark && !words.ends(TOO) && !isDictated(said.at(-1))) remarks.push(words.text);
     else if (!plain(words).is(NO_EDIT)) lost.push(words.text);
   }
   return { ...reading, batches: batches.filter((batch) => batch.length > 0) };
@@ -65,56 +62,47 @@ function isDictated(part?: Said): boolean {
   return part?.meaning?.command === 'add_title' && !part.words.has('#Quoted|#Time');
 }
 
-/** What a command must make clear, in the light of those before. */
-function doubtAbout(command: Command, part: Said, earlier: Said[]): string | false {
-  const [{ words, joint, borrowed, topic }, before] = [part, earlier.at(-1)];
+/** What a command must make clear, in the light of what was said before. */
+function doubtAbout(command: Command, part: Said, said: Said[]): string | false {
+  const [{ words, joint, borrowed, topic }, before] = [part, said.at(-1)];
   const last = before?.meaning;
-  const isAfterCut = !!last && 'mode' in last && last.mode === 'remove';
+  const isAfterCut = last?.command === 'trim' && last.mode === 'remove';
   const adds = command.command === 'trim' || ('relative' in command && command.relative);
-  const edits = earlier.filter(({ meaning }) => meaning && meaning.command !== 'undo');
+  const edits = said.filter(({ meaning }) => meaning && meaning.command !== 'undo');
   if (adds && words.has('instead') && last?.command !== 'undo') return UNDO_FIRST;
   if (command.command === 'undo' && edits.length > 1) return 'only the edits that you want';
   if ('factor' in command && words.has('rest') && !isAfterCut) return WHICH_PART;
   if (!before || !last?.command) return false;
   if (maySharePart(command, part, before)) return WHICH_PART;
-  // "Mute it, but keep the first minute" spares that minute, and does not ask to cut the rest.
-  const spares = words.starts('keep #Range') && (joint.has('but') || isAfterCut);
-  if (spares || (words.is(ONLY) && last.command !== 'reframe')) return 'whether to cut the rest';
+  const maySpare = isAfterCut || 'factor' in last || joint.has('but');
+  const mayLimit = words.starts('keep') ? maySpare : /^(?:add|change|cut)_/.test(last.command);
+  if (mayLimit && !joint.has('#Then') && plain(words).is(LIMIT)) return 'whether to cut any of it';
   // In "vertical and square" the second would replace the first.
   const clashes = !!topic && 'style' in last && !!last.style && !words.has('bold');
   const isAnother = !!borrowed || clashes || words.ends(TOO) || words.has('version, it #Word for');
   const replaces = last.command === command.command && /reframe|add_/.test(last.command);
-  if (isAnother && replaces && !words.has('#Time|#Range|bigger|smaller'))
-    return 'which of the two you want';
-  return !part.isApart && mayBeOne(part, before) && 'each edit in full, in a sentence of its own';
+  if (isAnother && replaces && !words.has('#Time|#Range|bigger|smaller')) return 'only one of them';
+  return !part.isApart && mayGoOn(part, before) && 'each edit in full, in a sentence of its own';
 }
 
 /** In "make the first minute louder and faster", the range may or may not hold for both. */
-function maySharePart(command: Command, part: Said, before: Said): boolean {
-  const { words, isApart, borrowed, topic } = part;
-  const isAfterPace = 'factor' in before.meaning! && ('factor' in command || 'text' in command);
-  if (words.has('#Range')) {
-    const isOpen = !!borrowed || words.has('it') || before.words.is('mute');
-    return isAfterPace && isOpen && !isApart && !before.words.has('#Range');
-  }
-  if (topic || words.has('whole|entire|everything|video|#Time, the speed|volume|audio|start|end'))
-    return false;
-  if (isAfterPace && before.words.has('#Range')) return !isApart || words.has('it');
+function maySharePart(command: Command, { words, isApart, ...part }: Said, before: Said): boolean {
+  const isAlike = 'factor' in before.meaning! && ('factor' in command || 'text' in command);
+  const isOpen = !!part.borrowed || words.has('it');
+  if (!isApart && before.words.is('mute')) return true;
+  if (words.has('#Range')) return isAlike && isOpen && !isApart && !before.words.has('#Range');
+  if (part.topic || words.has(NAMES_ITS_PART)) return false;
+  if (isAlike && before.words.has('#Range')) return !isApart || words.has('it');
   return !isApart && before.words.starts('for|in|during|at #Range|#Time');
 }
 
-/** Whether the second clause of a sentence may only go on with the first. */
-function mayBeOne({ words, joint, borrowed }: Said, before: Said): boolean {
-  const isOfPart = before.words.has('#Range|#Quoted|title') && !before.words.has('keep');
-  return (
-    // "Cut the pauses, 0:10 to 0:20", and "make it 20% faster and louder".
-    (!!borrowed && joint.is('#Comma') && words.is('from? #Range')) ||
-    (!!borrowed &&
-      (before.words.has(AMOUNT) ? words.is('#Word|#Range') : words.has(`by ${AMOUNT}`))) ||
-    // "Remove the first minute with no sound".
-    (joint.is('with') && isOfPart) ||
-    (isDictated(before) && words.starts('#Capital, slow|speed up|down'))
-  );
+/** "Cut the pauses, 0:10 to 0:20", "20% faster and louder", "cut the last minute with no sound". */
+function mayGoOn({ words, joint, borrowed }: Said, before: Said): boolean {
+  if (isDictated(before) && words.starts('#Capital, slow|speed up|down')) return true;
+  if (joint.has('but') && words.starts('first #Verb')) return true;
+  if (joint.is('with')) return before.words.has('#Range|title') && !before.words.has('keep');
+  const shares = before.words.has(AMOUNT) ? words.is('#Word|#Range') : words.has(`by ${AMOUNT}`);
+  return !!borrowed && (shares || (joint.is('#Comma') && words.is('from? #Range')));
 }
 
 /** Adds a command to its batch, or to the one before it if that is what it speaks of. */
@@ -130,7 +118,8 @@ function add(batch: Command[], command: Command, { words, topic }: Said): void {
     const { style, size, language = last.language, file = last.file } = command;
     if (last.style ?? last.size) batch.push(command);
     else Object.assign(last, { style, size, language, file });
-  } else if (!SAID_TWICE.includes(command.command) || !isDeepStrictEqual(last, command)) {
+  } else if ('factor' in command || !isDeepStrictEqual(last, command)) {
+    // "No more pauses, cut them all" is one request.
     batch.push(command);
   }
 }

@@ -4,12 +4,8 @@ import type { Range } from '../editing/commands.js';
 import { secondsOf } from '../timeline/timeline.js';
 import { PART } from './vocabulary.js';
 
-const UNITS = {
-  0.001: 'millisecond|ms',
-  1: 'second|seconds|sec|secs|s',
-  60: 'minute|min|mins|m',
-  3600: 'hour|h',
-};
+const SECOND = 'second|seconds|sec|secs|s';
+const UNITS = { 0.001: 'millisecond|ms', 1: SECOND, 60: 'minute|min|mins|m', 3600: 'hour|h' };
 const FACTORS = { 0.25: 'a? quarter', 0.5: 'in? half, halve', 2: 'double|twice', 3: 'triple' };
 const UNIT = Object.values(UNITS).join('|');
 const [START, END] = ['the? very? start|beginning|front|top', 'the? very? end|back|tail'];
@@ -21,7 +17,7 @@ const STRETCH = `the? [${PART}|footage|everything|anything]? #Range`;
 const BOTH_ENDS = `${FIRST} #Time|#Number? and ${LAST} #Time, #Time ${OFF} both|each|either end,
   #Time ${OFF} both? ${START} and [#Number ${OFF}]? ${END}`;
 const OPENING = `${FIRST} #Time|${UNIT}, #Time ${OFF} ${START}, ${START} by #Time,
-  from? ${START} ${TO} #Time`;
+  from? ${START} ${TO} #Time, between ${START} and #Time`;
 const CLOSING = `${LAST} #Time|${UNIT}, #Time ${OFF} ${END}, ${END} by #Time`;
 const SPAN = `between #Time|#Number and [#Time, ${END}], after #Time and|but? before #Time,
   from? #Time|#Number ${TO} [#Time, ${END}], from? seconds|minutes #Number ${TO} #Number`;
@@ -29,7 +25,6 @@ const ONWARDS = 'after|past #Time, from? #Time onward|onwards, from #Time on';
 /** These only look like ranges: "cut it to 2-3 minutes", "the last seconds". */
 const VAGUE = `for|to|need|want [#Number to|-, between #Number and] #Time,
   first|opening|last|final seconds|secs|minutes|mins`;
-const EXCEPT = 'but|except for?, apart from, other than, outside of?';
 
 /** The times among the words, in seconds. In "from 5 to 10 minutes", the 5 shares the unit. */
 function times(words: Phrase): number[] {
@@ -72,8 +67,7 @@ export const THINGS: Thing[] = [
   ['Range', BOTH_ENDS, (words) => [{ end: time(words) }, { start: -times(words).at(-1)! }]],
   ['Range', OPENING, (words) => [{ end: time(words) }]],
   ['Range', CLOSING, (words) => [{ start: -time(words) }]],
-  ['Time', 'the? #Time mark|point', time],
-  ['Time', 'minute #Number', time],
+  ['Time', 'the? #Time mark|point, minute #Number', time],
   ['Range', SPAN, span],
   ['Range', '#Time starting|beginning at|from #Time', lengthFrom],
   ['Range', '[before|until, up to|until] #Time', (words) => [{ end: time(words) }]],
@@ -82,13 +76,12 @@ export const THINGS: Thing[] = [
   ['Unclear', '#Comma and #Range #Comma mute|speed|slow|make|set|turn|play|lower', () => true],
   ['Range', `the intro|outro #Comma|(|: [it|that|which be]? #Range )?`, ranges],
   ['Range', `${STRETCH} [[#Comma and?, and] also? ${STRETCH}]*`, ranges],
-  ['Others', `all|everything [${EXCEPT}] #Range`, ranges],
+  ['Others', 'all|everything [but|except for?, apart from, other than, outside] #Range', ranges],
   ['Ratio', '#Number x|by #Number', (words) => words.values('#Number').join(':')],
   ['Factor', '#Number x|times, x #Number, a? factor of? #Number', number],
   ['Factor', Object.values(FACTORS).join(), (words) => Number(words.choose(FACTORS))],
   ['Share', '#Number %|percent, #Number per cent', (words) => number(words) / 100],
   ['Decibels', '#Number db|decibel|decibels', number],
-  ['Comma', 'as well as, along with, followed by', () => true],
 ];
 
 /** Takes one range or a list of them, such as "the first 5 seconds and the part after 0:30". */

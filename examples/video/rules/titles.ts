@@ -1,7 +1,7 @@
 import type { Phrase } from '../../shared/reading/phrase.js';
 import { TITLE_SECONDS } from '../editing/commands.js';
 import { takeRanges } from './things.js';
-import { ADD, CAPTIONS, VIDEO, type Rule } from './vocabulary.js';
+import { ADD, CAPTIONS, type Rule } from './vocabulary.js';
 
 const TITLE = `[opening|intro|new|on-screen|overlay]* title|text|heading|headline|words|retitle
   card|text|overlay|screen?, new one`;
@@ -9,8 +9,6 @@ const SAYING = '[that|which, so that? it]? say|read, call|titled, with the text|
 const AMEND = 'change|rename|update|replace|edit|swap|reword|fix|correct|retitle|switch';
 const REWORD = `${AMEND} out? the|it|that|my|title|#Quoted, title should, title be? ${AMEND},
   set|make the? title to|say|read|#Quoted, title to say|read`;
-/** With these, the quotation is not the new title. */
-const NOT_NEW = `play, ${VIDEO} call, change|replace|edit|fix|swap the? [title? #Quoted, closing]`;
 const AT_START = 'at|to|on the very? start|beginning|front, open|start|begin it|the? video? with';
 const AT_END = `at|to|on the very? end, closing|ending|end|outro title|card|text,
   end|finish|close it|the? video? with`;
@@ -24,11 +22,11 @@ const RUNS_ON = `#Time|#Range|#Factor|#Comma|font|letters|speed|volume|${CAPTION
   across|through|throughout|halfway|using|like|instead|bold|arial|english|spanish|french|german,
   to|for|from a|an|the|my|everything`;
 /** "Saying my name" and "the title Sam sent" describe the words, and do not give them. */
-const DESCRIBED = /^(?:I|my|y?our|the|his|her|what|who|how|\w+thing|it|same)\b| sent|ed$/;
+const DESCRIBED = /^(?:I|my|y?our|the|his|her|what|who|how|\w+thing|it|same)\b| sent | [a-z]+ed$/;
 
 /** Takes a title that has no quotation marks. It runs to the end, or to where its timing is. */
 function takeDictated(clause: Phrase): string | undefined {
-  const [before, words] = clause.around(clause.has(SAYING) ? SAYING : 'title card|it? to?');
+  const [before, words] = clause.around(clause.has(SAYING) ? SAYING : `[${TITLE}] it? to?`);
   if (!words || !(clause.has(SAYING) || words.starts('#Capital'))) return undefined;
   clause.words.splice(before.length, Infinity, ...(words.trail(TIMING)?.words ?? []));
   return words.has(RUNS_ON) || DESCRIBED.test(words.text) ? undefined : words.verbatim();
@@ -52,7 +50,6 @@ function takeTiming(clause: Phrase): { at?: number; seconds?: number } | undefin
 }
 
 export const title: Rule = (clause) => {
-  if (clause.has(NOT_NEW)) return undefined;
   const isNamed = clause.has(TITLE);
   const isPlaced = clause.has(`${AT_START}, ${AT_END}, ${AT_TIME}`);
   const isShown = isPlaced || clause.has(`${ADD}, appear, on the? screen, call it`);

@@ -23,7 +23,6 @@ export const SOUND = 'audio|sound|volume|vol|loudness|gain level|volume|track?';
 export const CAPTIONS = 'caption|subtitle|sub|captioning|captioned|subtitled|auto-caption|cc';
 export const UPRIGHT = 'tiktok|reel|reels|shorts|story|stories';
 export const PART = 'part|bit|section|segment|stretch|range|portion|chunk|moment|passage|interval';
-
 export const SILENCES = `[${PART} of]? silence, pauses|gaps|lulls, any|every|each long? pause|gap,
   dead air|space|time|spots, silent|quiet|empty ${PART}|pause|gap|spot|space|patch,
   ${PART}|gap|pause [with no, without any?] speech|talking|sound|audio, anything silent,
@@ -33,8 +32,7 @@ export const VERBS = `${REMOVE}, ${ADD}, ${MAKE}, take|turn out|off, speed|slow 
   no|mute|keep|play|unmute|shorten|speed|slow|undo|take|reframe|crop|boost|lower|raise|increase,
   reduce|double|hold, ${CAPTIONS}|title|start|end it|this|the|at|over`;
 export const AMOUNT = '#Factor|#Share|#Decibels';
-export const DEGREE =
-  'slightly|somewhat|much|way|even, a little? bit|little|touch|tad|notch|smidge';
+export const DEGREE = 'slightly|somewhat|much|way|even, a little? bit|little|touch|tad|notch';
 
 export const GENRE = `[interview|talk|podcast|tutorial|demo|lecture|webinar|vlog|episode|speech|one,
   presentation|lesson|screencast|meeting|sermon|service|stream|walkthrough]`;
@@ -51,9 +49,10 @@ export const LIGHT = `${MAKE}, whole|entire|full? ${VIDEO}, on|in there, there b
   of|from|in|to|on|onto|into|for|at|as|with|by|across|throughout|through|#Comma|:|(|)|-|=,
   completely|entirely|altogether|overall|really|just|also|back|please|anymore|standard|about|maybe`;
 
-/** "Cut it out", "take it off" and "I want it gone" say the same. */
+/** "Cut it out" and "take it off" say the same, but "I do not want it off" does not. */
 export function takeRemoval(clause: Phrase): boolean {
   const verb = clause.take(REMOVE) ?? clause.lead('no|without|minus');
+  if (verb?.has('not|longer')) return true;
   if (!verb) clause.take('take|taken|edit|clean|leave|knock|clip|crop');
   return (clause.take('out|off|away') ?? verb) !== undefined;
 }
