@@ -75,7 +75,7 @@ function doubtAbout(command: Command, part: Said, said: Said[]): string | false 
   if (!before || !last?.command) return false;
   if (maySharePart(command, part, before)) return WHICH_PART;
   const maySpare = isAfterCut || 'factor' in last || joint.has('but');
-  const mayLimit = words.starts('keep') ? maySpare : /^(?:add|change|cut)_/.test(last.command);
+  const mayLimit = words.has('keep #Range') ? maySpare : /add_|change_|cut_/.test(last.command);
   if (mayLimit && !joint.has('#Then') && plain(words).is(LIMIT)) return 'whether to cut any of it';
   // In "vertical and square" the second would replace the first.
   const clashes = !!topic && 'style' in last && !!last.style && !words.has('bold');
