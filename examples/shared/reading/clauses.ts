@@ -11,6 +11,8 @@ export interface Clause {
   readonly joint: Phrase;
   /** Whether a sentence or a line ends before it. */
   readonly isApart: boolean;
+  /** Whether a question mark follows it. */
+  readonly isAsked?: boolean;
 }
 
 /** A name after the closing thanks. */
@@ -77,7 +79,7 @@ function isJoint(words: readonly Word[], at: number): boolean {
 
 /** Cuts a request at the end of each sentence or line, and at each comma, "and" or the like. */
 export function clausesOf(request: string, things: readonly Thing[]): Clause[] {
-  const all = [{ words: new Phrase(), joint: new Phrase(), isApart: true }];
+  const all = [{ words: new Phrase(), joint: new Phrase(), isApart: true, isAsked: false }];
   const words = [...COMMON, ...things].reduce(
     find,
     withoutBullets(wordsIn(request.replace(SIGNED, ''))),
@@ -85,7 +87,8 @@ export function clausesOf(request: string, things: readonly Thing[]): Clause[] {
   for (const [at, word] of words.entries()) {
     const joins = STOP.test(word.key) || isJoint(words, at);
     if (joins && !all.at(-1)!.words.isRead) {
-      all.push({ words: new Phrase(), joint: new Phrase(), isApart: false });
+      all.at(-1)!.isAsked = word.key === '?';
+      all.push({ words: new Phrase(), joint: new Phrase(), isApart: false, isAsked: false });
     }
     const clause = all.at(-1)!;
     clause.isApart ||= STOP.test(word.key);

@@ -9,7 +9,8 @@ const IN_PASSING = 'when|whenever|if you get|have a chance|moment|minute|sec|sec
 export const GREETING = `hi|hello|hey|hiya|yo there|again|team?, good morning|afternoon|evening,
   dear #Word, okay|ok|great|perfect|oops|alright|oh, quick one|favour|favor|question`;
 export const HEADING = `task|request|brief|instructions|edits|urgent|steps|todo|changes, edit brief,
-  step #Number, #Number things|edits|changes, one more thing, no|nope|yes|yeah|well, never mind`;
+  step #Number, #Number things|edits|changes, one more thing, no|nope|yes|yeah|well, never mind,
+  morning, to do`;
 export const OPENING = `${GREETING}, ${THANKS}, ${PLEASE}, ${IN_PASSING}, do the following,
   [${WISH} you?, i will need, try, be sure, remember, i|we have] to, can we, let 's, go ahead,
   can|could|would|will you [mind|just, be able to]?, do me a favour|favor, looks good|great,

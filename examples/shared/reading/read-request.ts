@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Clause, clausesOf, joined, type Thing } from './clauses.js';
-import { plain } from './courtesies.js';
+import { plain, THANKS } from './courtesies.js';
 import { Phrase } from './phrase.js';
 import { isRemark, REASON } from './remarks.js';
 import type { Terms } from './terms.js';
@@ -30,7 +30,9 @@ export interface Part<M> extends Clause {
 
 /** These bound the time that reading takes. */
 const MOST_CLAUSES = 200;
-const MOST_JOINED = 8;
+const MOST_JOINED = 16;
+const MOST_UNCLEAR = 10;
+const DICTATING = 'saying|says|reading|called|named|titled #Word';
 const THAT_PART = 'that|this|those|the whole? part|bit|section|seconds, from there, them|those';
 const PRONOUN = `${THAT_PART}, it|that|this there?`;
 
@@ -39,11 +41,13 @@ export function readRequest<M>(text: string, grammar: Grammar<M>): Part<M>[] {
   const clauses = clausesOf(text, grammar.things);
   const unread = clauses.splice(MOST_CLAUSES);
   const parts: Part<M>[] = [];
-  while (clauses.length > 0) {
+  while (clauses.length > 0 && parts.filter((p) => !isWhole(p.meaning)).length <= MOST_UNCLEAR) {
     const clause = joined(clauses.splice(0, countJoined(clauses, grammar)));
     const [{ words, joint }, before] = [clause, parts.at(-1)];
     const retracts = words.starts('actually') || words.is('sorry|oops|no|nope, never mind');
-    if (retracts && before?.meaning) parts.push(clause);
+    // Words that are dictated may end in a courtesy: "saying Goodbye and thank you".
+    const goesOn = joint.is('and') && words.is(THANKS) && before?.words.has(DICTATING);
+    if ((retracts || goesOn) && before?.meaning) parts.push(clause);
     else if (plain(words).isRead) clauses[0]?.joint.words.unshift(...joint.words);
     else parts.push(...inTwo(inContext(clause, before, grammar), grammar));
   }
@@ -53,7 +57,7 @@ export function readRequest<M>(text: string, grammar: Grammar<M>): Part<M>[] {
     if (part.meaning || !isRemark(words, isReason)) return part;
     return { ...part, isRemark: !grammar.isLimit(words, parts[at - 1], next) };
   });
-  return [...sorted, ...unread];
+  return [...sorted, ...clauses, ...unread];
 }
 
 function isWhole(meaning: unknown): boolean {

@@ -43,7 +43,8 @@ export function readBrief(brief: string, earlier?: string): Reading {
     const meaning = part.meaning ?? (parts.length === 1 ? remedyFor(plain(words)) : undefined);
     const doubt = meaning?.command ? doubtAbout(meaning, part, said) : meaning?.missing;
     if (joint.has('#Then')) batches.push([]);
-    if (doubt) missing.push(`For "${words.text}", say ${doubt}.`);
+    if (isQuestion(part)) lost.push(words.text);
+    else if (doubt) missing.push(`For "${words.text}", say ${doubt}.`);
     else if (meaning?.command === 'undo') batches.push([meaning], []);
     else if (meaning?.command) add(batches.at(-1)!, meaning, part);
     else if (earlier !== undefined && plain(words).is(AGAIN)) {
@@ -55,6 +56,11 @@ export function readBrief(brief: string, earlier?: string): Reading {
     else if (!plain(words).is(NO_EDIT)) lost.push(words.text);
   }
   return { ...reading, batches: batches.filter((batch) => batch.length > 0) };
+}
+
+/** "No sound?" asks how the video is, and not for an edit. */
+function isQuestion({ words, isApart, isAsked }: Said): boolean {
+  return isApart && !!isAsked && (words.starts('no|without') || words.is('#Word #Word? gone|off'));
 }
 
 /** An unquoted title may run on, as in "Fast and Loud". */

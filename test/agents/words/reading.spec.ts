@@ -98,6 +98,7 @@ describe('a request', () => {
     ['Wash the wall since it is dirty', ['wash the wall', 'remark']],
     ['Wash the wall. The top half is clean.', ['wash the wall', 'The top half is clean']],
     ['Wash the wall and sing', ['wash the wall', 'sing']],
+    [`${'Sing. '.repeat(11)}Wash the wall`, [...Array<string>(11).fill('Sing'), 'Wash the wall']],
     ['Wash the wall. Never mind.', ['wash the wall', 'Never mind']],
     ['Wash the wall. Actually paint the wall.', ['wash the wall', 'Actually paint the wall']],
   ])('is read in parts: %j', (text, expected) => {

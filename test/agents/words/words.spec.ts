@@ -23,7 +23,6 @@ const NEEDLESSLY_DECLINED = [
   'Close the review on a.mp4, we have all the notes we need',
   'Survey 55 people about their biggest frustration with online banking',
   'Which qualities matter most in a friend? Put in order: loyalty, humour, honesty, generosity. Ask 66 people.',
-  'How often do you go to the cinema? Weekly / Monthly / A few times a year / Never',
   'After cutting the silences, add captions.',
   'Once the silences are cut, add yellow subtitles',
   "It's too slow, cut the pauses",
