@@ -26,6 +26,7 @@ const CLAUSE = `everything|me|you|i|we|it|its|folder|link|to|#Preposition|#Size|
   sorry, ${LIMIT}, #Word the|a|that|is|has|can, #Ordinal|same|'s #Number? file|one|upload`;
 
 export function targetIn(words: Phrase): Target | undefined {
+  words.lead(`the|this? ${KIND}? :`);
   if (words.only(THEM)) return { is: 'pronoun', plural: true };
   const pronoun = words.only(THE_ONE);
   if (pronoun) return { is: 'pronoun', plural: /(?<!thi)s$/i.test(pronoun.text) };

@@ -16,7 +16,8 @@ const SMALL_TALK = `what time be it, how much? do it work|cost, what else? can|d
   who|how|what be you today|doing?`;
 /** Whoever has the link answers, so "Do men prefer tea?" cannot be asked. */
 const OF_OTHERS = `${GROUPS}|#Demonym|#Plural over|under|in|from? #Number|#Place? would?
-    prefer|rather|think|want|dislike|enjoy|love|like|buy|pay|feel|use|say|eat|try|know|own|choose,
+    #Adverb|still|ever? [prefer|rather|think|want|dislike|enjoy|love|like|buy|pay|feel|use|say|eat,
+    try|know|own|choose|drink|read|watch|cook|play|listen|shop],
   be #Plural worried|satisfied|happy|interested|aware, how #Word be #Plural with|about their,
   do|would|will|can|could|whether|have #Number #Word? #Word? #Plural, whether anyone`;
 /** Nobody can be held to a number of picks, or rate several things at once. */

@@ -3,11 +3,12 @@ import { GREETING, OPENING, PLEASE } from '../../shared/reading/courtesies.js';
 import type { Phrase } from '../../shared/reading/phrase.js';
 import { MOST_WORDS } from '../../shared/reading/understand.js';
 import { FRAMED, isSetting } from './frame.js';
-import { AUXILIARY, OR, THINGS, WH, wordsOf } from './vocabulary.js';
+import { AUXILIARY, OR, PICK, RANK, THINGS, WH, wordsOf } from './vocabulary.js';
 
 /** How a second question or a further instruction begins, after "and". */
 const ANOTHER = `also|another|offer|allow|${WH}|whether, if so|not, if|${AUXILIARY} they|you|people,
   #Word me|us|them, email|send|tell|show|give|let|post|share|export the|it, only? ask, see which`;
+const PRAISE = 'great|perfect';
 /** Also notes whether a list follows, as in "What do you grow (pick any) mint, basil". */
 const BRACKETS = / ?\(([^()]+)\)(?=( [^:?.(]{1,40},)?)/g;
 
@@ -32,12 +33,20 @@ export function clausesOfGoal(goal: string): Clause[] {
 function grouped(text: string): Clause[] {
   const clauses: Clause[] = [];
   for (const next of clausesOf(text, THINGS)) {
-    if (clauses.length === 0 && next.words.is(GREETING)) continue;
+    if (clauses.length === 0 && next.words.is(GREETING) && !next.words.is(PRAISE)) continue;
     const before = clauses.at(-1)?.words;
     const isNew = !before || next.isApart || before.length > MOST_WORDS || opens(next, before);
-    clauses.push(isNew ? next : joined([clauses.pop()!, next]));
+    clauses.push(isNew && !isSecondItem(next, clauses) ? next : joined([clauses.pop()!, next]));
   }
   return clauses;
+}
+
+/** A list may begin with what looks like a courtesy: "How was it? Great, fine or poor". */
+function isSecondItem({ words, joint }: Clause, clauses: readonly Clause[]): boolean {
+  const first = clauses.at(-1);
+  if (!first?.words.is(clauses.length > 1 ? OPENING : PRAISE) || !joint.is('#Comma')) return false;
+  const asks = words.starts(`${FRAMED}, ${AUXILIARY}|${WH}|${PICK}|${RANK}|rate`);
+  return !asks && (first.joint.is(':') || !isSetting(words));
 }
 
 function opens({ words, joint }: Clause, before: Phrase): boolean {

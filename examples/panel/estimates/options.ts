@@ -8,6 +8,7 @@ import { coreOf, offersChoice, typeOfWording } from './wording.js';
 
 const PREPOSITION = 'in|on|at|by|from|with|for|about|via|into|over|under|before|after|without';
 const LINK = `${PREPOSITION}|to`;
+const TIME = 'tomorrow, this|next|last|every|each #Date|#Duration|morning|evening|summer|winter';
 const ARTICLE = 'a|an|the|your|our|my';
 const OPENINGS = ['too', PREPOSITION, ARTICLE, 'more|less', '#Number'];
 const SENTENCE = `${WH}|whether|if|they|it|we|i|you|these|think|will|would|should|is|are`;
@@ -65,7 +66,7 @@ function reader(fits: (first: Phrase, last: Phrase) => boolean): Action<{ items:
     const items = itemsOf(new Phrase(words.words.splice(0)));
     const isOdd = items.some((item) => item.isRead || item.has(SENTENCE));
     // In "tea or coffee with milk", nothing shows whether the last words serve both.
-    const isEven = new Set(items.map((item) => item.slice(1).has(LINK))).size === 1;
+    const isEven = new Set(items.map((item) => item.slice(1).has(`${LINK}, ${TIME}`))).size === 1;
     if (isOdd || !isEven || standsOut(items, 'the|our|my|your #Word #Word', 2)) return undefined;
     return fits(items[0]!, items.at(-1)!) && { items };
   };

@@ -5,7 +5,7 @@ import { OUTCOMES } from './outcomes.js';
 
 // Each line is "request => outcome", with "||" between outcomes that are as good as each other. All
 // are model-labelled. The two halves are a seeded shuffle of 100 requests for each agent, and the
-// held-back ones come from a writer that had not seen the rules.
+// files "held-back" and "more" come from writers that had not seen the rules.
 function requestsIn(file: string) {
   const lines = readFileSync(new URL(`${file}.txt`, import.meta.url), 'utf8').trim();
   return lines.split('\n').map((line) => {
@@ -31,11 +31,25 @@ const NEEDLESSLY_DECLINED = [
   'Skip the opening 4 seconds and lose the final 2',
   "That's not what I wanted, undo it",
   'Can you cut out the silent gaps in this screen recording?',
+  "Make an upload link for the crash dump, and when it's uploaded give me a link to download it",
+  'Thumbnail alpaca.png and share it',
+  "I'm curious what the reviewers wrote on grant-video.mp4",
+  'Watch for the first open of press-release.pdf and let me know',
+  "Ask 74 people whether they'd choose a staycation or a trip abroad this year.",
+  'Do you own more than one pair of running shoes? Ask 71 people.',
+  "I can't decide between navy and charcoal for my interview suit. Ask 25 people which is better.",
+  'Do you pay for music monthly, yearly or not at all?',
+  'Poll forty people on their preferred pizza base: thin, deep pan, stuffed crust',
+  'The subtitles cover too much of the picture. Make them smaller.',
+  'Trim the first 9 seconds. Then trim the last 6.',
+  'The dog barks from 1:12 to 1:19. Mute that part.',
+  'Scrap all the edits and start from scratch',
+  'Can you put this on 1.5x?',
 ];
 
 describe.each(['drive', 'panel', 'video'] as const)('the %s agent with no model', (agent) => {
   const read = OUTCOMES[agent];
-  const requests = ['first-half', 'second-half', 'held-back', 'pitfalls'].flatMap((part) =>
+  const requests = ['first-half', 'second-half', 'held-back', 'more', 'pitfalls'].flatMap((part) =>
     requestsIn(`${agent}-${part}`),
   );
 
