@@ -34,8 +34,9 @@ const INSTRUCTION = `${TOO_FINE}, attached|attachment|#Address|#Deadline, #Numbe
 const NO_OPTION = `${TOO_FINE}, ${WH} ${AUXILIARY}|${PEOPLE}, so on, such as, for example, why,
   etc|e.g|eg|tbd|others|whatever|whether|=|#Crowd|#Deadline|#Many|randomise|randomize|shuffle,
   ideally|preferably|please|anonymous|ask|poll|survey|results|options|answers|respondents,
-  a few|couple of? other|others|more, sort|kind of thing, any gender|age|region, #Infinitive them|these|me|us, add a|an,
-  this|that|other one, close|make|keep it|this, if you|any|so|possible, #Word thanks`;
+  a few|couple of? other|others|more, sort|kind of thing, any gender|age|region,
+  #Infinitive them|these|me|us, add a|an, this|that|other one, close|make|keep it|this,
+  if you|any|so|possible, #Word thanks`;
 const OTHER_SCALE = `#Number to|-|and|(|=|%, out of #Number, scale of|from #Number, a to f,
   from|between #Word to|and #Number, #Number -? point, ten-point|seven-point|percent|percentage,
   #Comma in, rate|score [#Word|#Comma]* and|${OR}`;

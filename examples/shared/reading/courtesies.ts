@@ -4,6 +4,7 @@ import { MOST_WORDS } from './understand.js';
 export const THANKS = `many? thank you? so|very? much?, thank you? [a lot|million, in advance],
   cheers|ta|ty|lol, much appreciated, kind|best regards, best wishes?`;
 export const PLEASE = 'please|kindly';
+export const SAYING = 'saying|says|reading';
 export const WISH = "[i|we would|'d? just|also|really? like|want|need|love|prefer, need|want]";
 const IN_PASSING = 'when|whenever|if you get|have a chance|moment|minute|sec|second, real quick';
 export const GREETING = `hi|hello|hey|hiya|yo there|again|team?, good morning|afternoon|evening,
@@ -30,8 +31,5 @@ export function plain(clause: Phrase): Phrase {
   words.only(HEADING);
   // The last words of a name or a title may look like one: "a folder called Many Thanks".
   if (/ \p{Lu}\p{Ll}+$/u.test(words.text)) return words;
-  return words.trim(
-    '',
-    words.has('saying|says|reading') && !words.has('#Quoted') ? PLEASE : CLOSING,
-  );
+  return words.trim('', words.has(SAYING) && !words.has('#Quoted') ? PLEASE : CLOSING);
 }

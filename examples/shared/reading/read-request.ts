@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Clause, clausesOf, joined, type Thing } from './clauses.js';
-import { plain, THANKS } from './courtesies.js';
+import { plain, SAYING, THANKS } from './courtesies.js';
 import { Phrase } from './phrase.js';
 import { isRemark, REASON } from './remarks.js';
 import type { Terms } from './terms.js';
@@ -32,7 +32,7 @@ export interface Part<M> extends Clause {
 const MOST_CLAUSES = 200;
 const MOST_JOINED = 16;
 const MOST_UNCLEAR = 10;
-const DICTATING = 'saying|says|reading|called|named|titled #Word';
+const DICTATING = `${SAYING}|called|named|titled #Word`;
 const THAT_PART = 'that|this|those|the whole? part|bit|section|seconds, from there, them|those';
 const PRONOUN = `${THAT_PART}, it|that|this there?`;
 
