@@ -26,14 +26,22 @@ export interface ConnectionOptions extends pg.ClientConfig {
   onFailure?: (error: Error) => void;
 }
 
+/** The terms of a transaction that may go on for longer than the pool's limits allow. */
+export interface LongTransaction {
+  /** How many milliseconds a statement or a pause may take. */
+  readonly timeLimit: number;
+  /** Its `application_name`, by which it can be found and ended. */
+  readonly name: string;
+}
+
 /** A driver client that marks outages in its errors and cannot crash the process by dying. */
 export class Connection extends pg.Client {
   /** Why the connection can no longer be used. */
   lost?: Error;
   /** It may lead to a server that is no longer the primary, so it is closed once it is free. */
   retired = false;
-  /** Replaces the pool's time limits for the next transaction, in milliseconds. */
-  timeLimit?: number;
+  /** Holds for the next transaction. */
+  long?: LongTransaction;
   /** Set once a transaction's work has failed. What it still sends would run after the rollback. */
   rollingBack = false;
   private readonly transactionSetup?: string;
@@ -113,14 +121,13 @@ export class Connection extends pg.Client {
   }
 
   private withLimits(statement: string): string | pg.QueryConfig {
-    const { transactionSetup = '', timeLimit } = this;
-    const own = timeLimit
-      ? `SET LOCAL statement_timeout = ${timeLimit}; SET LOCAL idle_in_transaction_session_timeout = ${timeLimit};`
-      : '';
+    const { transactionSetup = '', long } = this;
     const begins = statement === 'BEGIN' || statement === 'START TRANSACTION';
     const text =
-      begins && (transactionSetup || own) ? `BEGIN; ${transactionSetup} ${own}` : statement;
-    return timeLimit ? ({ text, query_timeout: timeLimit + 1000 } as pg.QueryConfig) : text;
+      begins && (transactionSetup || long)
+        ? `BEGIN; ${transactionSetup} ${long ? setupOf(long) : ''}`
+        : statement;
+    return long ? ({ text, query_timeout: long.timeLimit + 1000 } as pg.QueryConfig) : text;
   }
 
   private classify(error: Error, own: boolean): Error {
@@ -135,6 +142,13 @@ export class Connection extends pg.Client {
     }
     return error;
   }
+}
+
+function setupOf({ timeLimit, name }: LongTransaction): string {
+  return `
+    SET LOCAL statement_timeout = ${timeLimit};
+    SET LOCAL idle_in_transaction_session_timeout = ${timeLimit};
+    SET LOCAL application_name = ${pg.escapeLiteral(name)};`;
 }
 
 function isPromise(result: unknown): result is Promise<pg.QueryResult> {

@@ -4,7 +4,7 @@ import type { DatabaseConfig } from '../config/errand-config.js';
 import { AsyncScope } from './async-scope.js';
 import type { Backend } from './backend.js';
 import { migrateJobs } from './boss.js';
-import type { Connection } from './connection.js';
+import type { Connection, LongTransaction } from './connection.js';
 import { migrate, openDataSource } from './data-source.js';
 import { isTransient, markUnavailable } from './database-errors.js';
 import { DatabaseHealth } from './database-health.js';
@@ -89,16 +89,16 @@ export class Database implements Sql, OnApplicationShutdown {
 
   /**
    * A TypeORM transaction. While `work` runs, it is refused any other connection.
-   * @param timeLimit How many milliseconds a statement or a pause may take, in place of the usual 10 s.
+   * @param long For one whose statements or pauses may take more than the usual 10 s.
    */
   async ormTransaction<T>(
     work: (manager: EntityManager) => Promise<T>,
-    timeLimit?: number,
+    long?: LongTransaction,
   ): Promise<T> {
     const runner = this.orm.createQueryRunner();
     const connection = (await runner.connect()) as Connection;
     // The embedded database has no such limits, and could not enforce them.
-    connection.timeLimit = this.embedded ? undefined : timeLimit;
+    connection.long = this.embedded ? undefined : long;
     try {
       return await runner.manager.transaction((manager) =>
         this.ormWork
@@ -112,7 +112,7 @@ export class Database implements Sql, OnApplicationShutdown {
       // TypeORM releases the runner of a connection that dies, and then reports only that.
       throw (error instanceof QueryRunnerAlreadyReleasedError && connection.lost) || error;
     } finally {
-      Object.assign(connection, { timeLimit: undefined, rollingBack: false });
+      Object.assign(connection, { long: undefined, rollingBack: false });
       await runner.release();
     }
   }

@@ -1,3 +1,4 @@
+import pg from 'pg';
 import {
   createStorage,
   describePostgres,
@@ -27,6 +28,21 @@ describePostgres('two replicas', () => {
     (
       await sql<{ what: string }>('SELECT what FROM applied WHERE task_id = $1 ORDER BY 1', [id])
     ).map(({ what }) => what);
+
+  /** Holds a statement's locks until `release`. `awaited` resolves once somebody waits for them. */
+  async function lock(statement: string, values?: unknown[]) {
+    const holder = new pg.Client(storage.env.DATABASE_URL);
+    await holder.connect();
+    await holder.query('BEGIN');
+    await holder.query(statement, values);
+    const { rows } = await holder.query<{ pid: number }>('SELECT pg_backend_pid() AS pid');
+    const waiting = 'SELECT FROM pg_stat_activity WHERE $1 = ANY(pg_blocking_pids(pid))';
+    return {
+      awaited: () => eventually(async () => (await sql(waiting, [rows[0]!.pid])).length > 0),
+      release: () => holder.end(),
+    };
+  }
+  const lockTask = (id: string) => lock('SELECT FROM errand.tasks WHERE id = $1 FOR UPDATE', [id]);
 
   beforeAll(async () => {
     storage = await createStorage('postgres');
@@ -86,19 +102,13 @@ describePostgres('two replicas', () => {
 
   it('commits other tasks while one row is locked', async () => {
     const stuck = await a.api.send({ skill: 'held', count: 3, holdAt: 0 });
-    const holder = sql(
-      `SELECT pg_sleep(600) FROM (SELECT FROM errand.tasks WHERE id = $1 FOR UPDATE) locked`,
-      [stuck.id],
-    ).catch(() => {});
-    const holding = `FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()`;
-    await eventually(async () => (await sql(`SELECT ${holding}`)).length > 0);
+    const row = await lockTask(stuck.id);
     fleet.release(stuck.id);
 
     const other = await a.api.send({ skill: 'steps', count: 10, ms: 50 }, { wait: true });
     expect(other.status.state).toBe('TASK_STATE_COMPLETED');
 
-    await sql(`SELECT pg_terminate_backend(pid) ${holding}`);
-    await holder;
+    await row.release();
     await a.api.reaches(stuck.id, 'COMPLETED');
     expect(fleet.traces(stuck.id)).toEqual([['0'], ['1'], ['2']]);
   });
@@ -139,6 +149,32 @@ describePostgres('two replicas', () => {
     expect(fleet.traces(id)).toEqual(traces);
     expect(await applied(id)).toEqual(['round 0', 'round 1', 'settled TASK_STATE_COMPLETED']);
   });
+
+  // Left to itself, PostgreSQL would end the transaction after 65 s, which is longer than `reaches` waits.
+  it.each(["the skill's own row", "the task's row"])(
+    'takes over from a replica that was frozen while its transaction held %s',
+    async (held) => {
+      await sql('CREATE UNIQUE INDEX applied_once ON applied (task_id, what)');
+      let gate = await lock('LOCK TABLE applied IN SHARE MODE');
+      const { id } = await a.api.send({ skill: 'tally', rounds: 1, ms: 0, holdAt: 0 });
+      await gate.awaited();
+      if (held === "the task's row") {
+        const row = await lockTask(id);
+        await gate.release();
+        gate = row;
+        await gate.awaited();
+      }
+      a.kill('SIGSTOP');
+      await gate.release();
+      fleet.release(id);
+      const finished = await b.api.reaches(id, 'COMPLETED').finally(() => a.kill('SIGCONT'));
+      await sql('DROP INDEX applied_once');
+
+      await eventually(() => a.api.send({ skill: 'steps', count: 2, ms: 500 }, { wait: true }));
+      expect(await a.api.get(id)).toEqual(finished);
+      expect(await applied(id)).toEqual(['round 0', 'settled TASK_STATE_COMPLETED']);
+    },
+  );
 
   it('hands its tasks over on SIGTERM, with no wait for its heartbeat and no step repeated', async () => {
     const leaving = await fleet.start();

@@ -23,11 +23,25 @@ const BEAT: Statement = {
         SELECT id FROM errand.replicas
         WHERE $3 AND id <> $1 AND seen_at < now() - $4 * interval '1 millisecond'
         FOR UPDATE SKIP LOCKED)
+      RETURNING id
     )
     INSERT INTO errand.replicas (id, skills) VALUES ($1, $2)
     ON CONFLICT (id) DO UPDATE SET seen_at = now()
     RETURNING (SELECT extract(epoch FROM now() - max(started_at))::float8 * 1000
-      FROM errand.replicas) AS "newestAge"`,
+      FROM errand.replicas) AS "newestAge", ARRAY(SELECT id::text FROM silent) AS "givenUp"`,
+};
+
+interface Beat {
+  newestAge: number | null;
+  givenUp: string[];
+}
+
+// A role may end only its own sessions.
+const END_TRANSACTIONS: Statement = {
+  name: 'replicas.end-transactions',
+  text: `
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE application_name = ANY($1) AND usename = session_user`,
 };
 
 const LEAVE: Statement = {
@@ -40,11 +54,17 @@ const SERVING: Statement = {
   text: 'SELECT FROM errand.replicas WHERE $1 = ANY(skills) LIMIT 1',
 };
 
+function transactionNameOf(replica: string): string {
+  return `errand ${replica}`;
+}
+
 /** This replica's place among the others. Replicas heartbeat, so that tasks need not. */
 @Injectable()
 export class Replicas implements OnModuleInit, BeforeApplicationShutdown {
   /** New with every start of the process. */
   readonly id: string = randomUUID();
+  /** For its skills' transactions. If it is given up, the others end them, to free their locks. */
+  readonly transactionName: string = transactionNameOf(this.id);
   /** When the newest replica started, which may have brought a new release. */
   newestStart = Date.now();
   private readonly heartbeat = new Sweep(Replicas.name, () => this.send());
@@ -96,8 +116,11 @@ export class Replicas implements OnModuleInit, BeforeApplicationShutdown {
     this.steadyBeats = steady ? this.steadyBeats + 1 : 0;
     const judging = this.steadyBeats >= BEATS_BEFORE_JUDGING;
     const values = [this.id, this.skills.keys(), judging, this.config.replicaTimeout];
-    const [row] = await this.database.query<{ newestAge: number | null }>(BEAT, values);
-    this.newestStart = Date.now() - (row?.newestAge ?? 0);
+    const { newestAge, givenUp } = (await this.database.query<Beat>(BEAT, values))[0]!;
+    this.newestStart = Date.now() - (newestAge ?? 0);
     this.lastBeat = Date.now();
+    if (givenUp.length > 0) {
+      await this.database.query(END_TRANSACTIONS, [givenUp.map(transactionNameOf)]);
+    }
   }
 }

@@ -3,6 +3,7 @@ import type { EntityManager } from 'typeorm';
 import { EngineSettings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
 import { FairSlots } from '../model/fair-slots.js';
+import { Replicas } from '../replicas/replicas.js';
 
 /** A transaction holds a connection and its task's turn to write, so it cannot go on for ever. */
 export const LONGEST_TRANSACTION_MS = 60_000;
@@ -26,6 +27,7 @@ export class SkillTransactions {
 
   constructor(
     private readonly database: Database,
+    private readonly replicas: Replicas,
     config: EngineSettings,
   ) {
     this.slots = new FairSlots(database.embedded ? 1 : Math.ceil(config.databasePoolSize * 0.7));
@@ -43,10 +45,11 @@ export class SkillTransactions {
       this.serve();
     });
     try {
-      const timeLimit = terms.timeout && terms.timeout + MARGIN_MS;
+      const name = this.replicas.transactionName;
+      const long = terms.timeout ? { timeLimit: terms.timeout + MARGIN_MS, name } : undefined;
       return terms.wanted?.() === false
         ? undefined
-        : await this.database.ormTransaction(work, timeLimit);
+        : await this.database.ormTransaction(work, long);
     } finally {
       this.slots.release(accountId);
       this.serve();
