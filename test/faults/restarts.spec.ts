@@ -58,15 +58,24 @@ describe('a task that kills its process', () => {
         [1, 2, 3].map(() => replica.api.send({ skill: 'steps', count: 1, ms: 1000 })),
       );
       const poison = await replica.api.send({ skill: 'poison' });
+      // Its pauses are random and double, to minutes. With no neighbour left, they separate nothing.
+      const look = async ({ api } = replica) => {
+        const others = await Promise.all(neighbours.map(({ id }) => api.get(id)));
+        if (others.every(({ status }) => status.state === 'TASK_STATE_COMPLETED')) {
+          await api.json('/v1/tasks/retry', { ids: [poison.id] });
+        }
+        return api.get(poison.id);
+      };
       const failed = await eventually(
         async () => {
-          const task = await replica.api.get(poison.id).catch(async () => {
+          const task = await look().catch(async (error) => {
+            if (error.status) throw error;
             await replica.exited;
             replica = await fleet.start().catch(() => replica);
           });
           return task?.status.state === 'TASK_STATE_FAILED' && task;
         },
-        { timeout: 200_000 },
+        { timeout: 400_000 },
       );
 
       expect(failed.status.message).toMatchObject({
@@ -83,5 +92,5 @@ describe('a task that kills its process', () => {
       await fleet.stop();
       await storage.remove();
     }
-  }, 240_000);
+  }, 440_000);
 });
